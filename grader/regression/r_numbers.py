@@ -3,9 +3,10 @@
 import math
 import sys
 from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
 
 SMALLEST_P = sys.float_info.epsilon
-_POWERS_OF_TEN = tuple(float(10**power) for power in range(309))
 
 
 def format_together(numbers: Sequence[float], digits: int) -> list[str]:
@@ -63,12 +64,23 @@ def in_r_spelling(text: str) -> str:
 
 
 def _rounded(number: float, decimals: int) -> float:
-    """Scaled, rounded and scaled back, which lands on the same float as R does.
+    """The nearer of the two neighbours with that many decimals: the very float that R's `round` gives.
 
     The last bit matters: the result is often printed with one digit fewer, and a final 5 goes either way.
     """
-    scale = _POWERS_OF_TEN[decimals] if decimals < len(_POWERS_OF_TEN) else math.inf
-    return round(number * scale) / scale if abs(number) * scale < 1e15 else number
+    scale = _power_of_ten(decimals)
+    if not abs(number) * scale < 1e15:
+        return number
+    below = math.floor(number * scale)
+    down, up = below / scale, (below + 1) / scale
+    return down if (number - down, below % 2) <= (up - number, 0) else up
+
+
+@cache
+def _power_of_ten(exponent: int) -> float:
+    """By repeated squaring, whose small errors past 1e22 show in R's digits."""
+    squares = accumulate(range(exponent.bit_length()), lambda square, _: square * square, initial=10.0)
+    return math.prod(square for bit, square in enumerate(squares) if exponent >> bit & 1)
 
 
 def round_to_largest(numbers: Sequence[float], digits: int) -> list[float]:

@@ -199,7 +199,7 @@ def _residual_lines(
     names: Iterable[str | int]
     if df > _MOST_DF_TO_LIST_RESIDUALS:
         names = ("Min", "1Q", "Median", "3Q", "Max")
-        numbers = round_to_largest(quartiles(residuals), 5)
+        numbers = round_to_largest(_quartiles(residuals), 5)
     else:
         names = range(1, len(residuals) + 1) if row_names is None else row_names
         numbers = [float(residual) for residual in residuals]
@@ -213,7 +213,7 @@ def _residual_lines(
     ]
 
 
-def quartiles(numbers: Sequence[float]) -> list[float]:
+def _quartiles(numbers: Sequence[float]) -> list[float]:
     """Minimum, quartiles and maximum by R's default rule. `numpy.quantile` agrees, but is far slower."""
     ordered = np.sort(numbers)
     found = []

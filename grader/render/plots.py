@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 
 from grader.errors import GraderError
-from grader.regression.r_printout import quartiles
 from grader.render.ticks import Axis, round_axes
 
 MOST_LINES = 4
@@ -93,7 +92,7 @@ def qq_plot(residuals: ArrayLike, x_title: str = "Normal quantile", y_title: str
     y = np.sort(_numbers(residuals, y_title))
     offset = 3 / 8 if len(y) <= 10 else 1 / 2
     x = ndtri((np.arange(1, len(y) + 1) - offset) / (len(y) + 1 - 2 * offset))
-    _, lower, _, upper, _ = quartiles(y.tolist())
+    lower, upper = np.quantile(y, [0.25, 0.75]).tolist()
     guide = Line((lower + upper) / 2, (upper - lower) / (2 * float(ndtri(0.75))))
     note = "A reference line passes through the quartiles."
     return _plot("Normal Q–Q plot", x, y, x_title, y_title, note, guide=guide)
