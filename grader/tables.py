@@ -5,6 +5,7 @@ import difflib
 import io
 import math
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,7 +19,7 @@ import msgspec
 from grader.errors import GraderError
 
 MAX_BYTES = 200_000_000
-MAX_EXPANDED_BYTES = 1_000_000_000
+MAX_EXPANDED_BYTES = 500_000_000
 MAX_ROWS = 1_000_000
 MAX_CELLS = 20_000_000
 MAX_TITLE_ROWS = 50
@@ -68,7 +69,7 @@ def read_bytes(path: Path | str) -> bytes:
     except OSError as error:
         raise GraderError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
     if too_large or len(data) > MAX_BYTES:
-        raise _over_limit(str(path), MAX_BYTES, "bytes")
+        raise over_limit(str(path), MAX_BYTES, "bytes")
     return data
 
 
@@ -88,13 +89,15 @@ def decode(data: bytes, name: str) -> str:
 
 def fold(text: str) -> str:
     """Text without the differences that people do not see or mean: case, spacing, invisible marks."""
-    return " ".join(re.sub("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]", "", text).casefold().split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", re.sub("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]", "", text))
+    return " ".join(text.casefold().split())
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
+def suggestion(word: str, choices: Iterable[str], cutoff: float = 0.5) -> str:
     """A sentence offering the closest choice, with a space before it, or nothing."""
     spelled = {fold(choice): choice for choice in choices}
-    close = difflib.get_close_matches(fold(word)[:100], spelled, n=1, cutoff=0.5)
+    close = difflib.get_close_matches(fold(word)[:100], spelled, n=1, cutoff=cutoff)
     return f" Did you mean {quoted(spelled[close[0]])}?" if close else ""
 
 
@@ -103,13 +106,16 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
-def check_expansion(archive: zipfile.ZipFile, name: str) -> None:
-    """Refuse an archive that unpacks to too much. `zipfile` never reads past the stated sizes."""
-    if sum(member.file_size for member in archive.infolist()) > MAX_EXPANDED_BYTES:
-        raise _over_limit(name, MAX_EXPANDED_BYTES, "bytes when unpacked")
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """A zipped file, unpacked no further than the size that it states. Raises one of `ZIP_ERRORS`."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("only Deflate can be stopped part-way")
+    with archive.open(member) as file:
+        return file.read(member.file_size)
 
 
-def _over_limit(name: str, limit: int, unit: str) -> GraderError:
+def over_limit(name: str, limit: int, unit: str) -> GraderError:
+    """The refusal of a file that is too large."""
     return GraderError(f"{name}: is over the limit of {limit:,} {unit}. Split it or remove what is unneeded.")
 
 
@@ -132,9 +138,9 @@ def parse_table(data: bytes, name: str, is_heading: IsHeading) -> Table:
 
     text = decode(data, name)
     if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
-        raise _over_limit(name, MAX_ROWS, "rows")
+        raise over_limit(name, MAX_ROWS, "rows")
     if sum(map(text.count, ",;\t")) > MAX_CELLS:
-        raise _over_limit(name, MAX_CELLS, "cells")
+        raise over_limit(name, MAX_CELLS, "cells")
     lines = io.StringIO(text, newline="").readlines()
     if lines and re.fullmatch(r'"?sep=."?[,;\s]*', lines[0], re.IGNORECASE):
         lines[0] = ""
@@ -187,7 +193,7 @@ def _sheets(data: bytes, name: str) -> dict[str, list[Row]]:
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                grid: Sequence[Sequence[object]] = sheet.to_python(False, preserve_errors=True)
                 rows = (Row(line, [_cell_text(cell) for cell in row]) for line, row in enumerate(grid, 1))
                 sheets[about.name] = [row for row in rows if "".join(row.cells).strip()]
     except (CalamineError, *ZIP_ERRORS):
@@ -197,21 +203,22 @@ def _sheets(data: bytes, name: str) -> dict[str, list[Row]]:
 
 def _check_workbook(archive: zipfile.ZipFile, name: str) -> None:
     """Sheets are loaded as full rectangles, so one far-off cell in a tiny file could exhaust memory."""
-    check_expansion(archive, name)
+    if sum(member.file_size for member in archive.infolist()) > MAX_EXPANDED_BYTES:
+        raise over_limit(name, MAX_EXPANDED_BYTES, "bytes when unpacked")
     if "xl/workbook.xml" not in archive.namelist():
         raise zipfile.BadZipFile
     cells = 0
     for member in archive.infolist():
-        xml = archive.read(member)
+        xml = read_member(archive, member)
         # Cells that hold only formatting close themselves, and are not loaded.
         places = re.findall(rb"""\sr=["']([A-Z]{1,3})(\d{1,9})["'][^<>/]*>""", xml)
         height = max(map(int, {row for _, row in places}), default=0)
         letters = max({column for column, _ in places}, key=lambda c: (len(c), c), default=b"")
         cells += height * sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
         if height > MAX_ROWS:
-            raise _over_limit(name, MAX_ROWS, "rows")
+            raise over_limit(name, MAX_ROWS, "rows")
         if cells > MAX_CELLS:
-            raise _over_limit(name, MAX_CELLS, "cells")
+            raise over_limit(name, MAX_CELLS, "cells")
 
 
 def _cell_text(value: object) -> str:
@@ -246,7 +253,7 @@ def _table(name: str, records: list[Row], delimiter: str, is_heading: IsHeading)
     width = len(heading.cells)
     named = max((index + 1 for index, cell in enumerate(heading.cells) if cell.strip()), default=0)
     if width * len(body) > MAX_CELLS:
-        raise _over_limit(name, MAX_CELLS, "cells")
+        raise over_limit(name, MAX_CELLS, "cells")
     all_padded = len(body) > 2 and len({len(row.cells) for row in body}) == 1
     rows = []
     for row in body:
