@@ -1,0 +1,57 @@
+"""Bounds for the routes that step-by-step intervals cannot follow."""
+
+import numpy as np
+
+from grader.regression.formula import FUNCTIONS, parse
+from grader.regression.quantity import Working
+from grader.regression.rounding import TIE, Range, Rounded, hull, last_place
+from grader.regression.samples import Array
+
+# The rows of a short t table beyond 30 degrees of freedom. Longer tables have rows between these.
+TABLE_ROWS = np.array([30.0, 40.0, 60.0, 120.0])
+# With many points, rounding errors do not all push one way; this many standard deviations bound them.
+ROUNDING_SIGMAS = 5.0
+
+_SQUARES_ABOUT_A_LINE = parse("rss + n * (shift + tilt * xbar)^2 + tilt^2 * sxx")
+
+
+def from_residuals(working: Working) -> Range:
+    """The sum of squared residuals from a line with rounded coefficients.
+
+    Intervals through each residual would let every point have a different line. One line that is
+    off by `shift` and `tilt` has an exact sum of squares; only the rounding of fitted values is added.
+    """
+    samples, exact, held, figures = working
+    b0, b1 = held("b0"), held("b1")
+    shift, tilt = Range(*(end - exact("b0") for end in b0)), Range(*(end - exact("b1") for end in b1))
+    errors = {"shift": shift, "tilt": tilt}
+    squares = _SQUARES_ABOUT_A_LINE.evaluate(
+        Rounded(samples, None), lambda name: errors.get(name) or Range.point(exact(name))
+    )
+    residuals = np.maximum.reduce([np.abs(samples.y - a - b * samples.x) for a in b0 for b in b1])
+    of_product = last_place(b1.size * samples.x, figures) / 2
+    of_fitted = last_place(np.maximum(*(np.abs(a + b1.high * samples.x) for a in b0)), figures) / 2
+    worst = 2 * samples.total(residuals * (of_product + of_fitted))
+    deviation = 2 * np.sqrt(samples.total(residuals**2 * (of_product**2 + of_fitted**2)) / 3)
+    of_fitted_values = np.minimum(worst, ROUNDING_SIGMAS * deviation)
+    second_order = samples.total((of_product + of_fitted) ** 2)
+    # Rounding a residual counts twice in its square, and rounding the square counts once.
+    of_squares = 3 * 0.5 * 10.0 ** (1 - figures) * squares.high
+    low, high = squares.widened(of_fitted_values + of_squares)
+    return Range(low, high + second_order)
+
+
+def three_decimals(value: Array) -> Range:
+    return Range(np.ceil(value * 1000 - 0.5 - TIE) / 1000, np.floor(value * 1000 + 0.5 + TIE) / 1000)
+
+
+def from_t_table(probability: Array, df: Array, *, nearby_rows: bool) -> Range:
+    """A quantile read to three decimals, from its own row or the rows on either side of a gap."""
+    rows = [df]
+    if nearby_rows:
+        gap = np.clip(np.searchsorted(TABLE_ROWS, df), 1, len(TABLE_ROWS) - 1)
+        in_a_gap = (df > TABLE_ROWS[0]) & ~np.isin(df, TABLE_ROWS)
+        rows += [np.where(in_a_gap, TABLE_ROWS[side], df) for side in (gap - 1, gap)]
+        # Past the last row the sheet prints the quantiles, and only that last row is near.
+        rows[1] = np.where(df > TABLE_ROWS[-1], df, rows[1])
+    return hull(*(three_decimals(FUNCTIONS["t_quantile"].compute(probability, row)) for row in rows))

@@ -1,0 +1,128 @@
+"""Which honest routes are open to a student, given what the sheet shows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from grader.regression.quantity import Route, Table, Term
+
+
+@dataclass(frozen=True)
+class Given:
+    """What a student starts from."""
+
+    exact: frozenset[str] = frozenset()
+    printed: frozenset[str] = frozenset()  # rounded, and only for default settings
+    software: bool = False  # can compute anything
+    hand: bool = False
+    paper: bool = False
+
+
+class RouteMap:
+    """The routes to each term, arranged so that following them never leads in a circle.
+
+    `forward` routes feed on each other. A `backward` route starts from what is printed or was
+    answered earlier, and feeds on forward routes only. `taught` is the one that a solution shows.
+    """
+
+    def __init__(self, table: Table, given: Given, asked: Sequence[Term], also: Sequence[Term] = ()) -> None:
+        self.table, self.given, self.asked = table, given, list(asked)
+        self._terms = sorted(
+            self._closure([*asked, *also]), key=lambda term: (table.position[term.name], term)
+        )
+        self.taught: dict[Term, Route] = {}
+        self.known = {term for term in self._terms if self.is_given(term) or given.software}
+        self._derive()
+        self.forward: dict[Term, list[Route]] = {term: [] for term in self._terms}
+        for term, route in self.taught.items():
+            self.forward[term].append(route)
+        for term, route in self._open_routes(backward=False):
+            if route not in self.forward[term] and not self._leads_to(self.inputs(route, term), term):
+                self.forward[term].append(route)
+        self.backward: dict[Term, list[Route]] = {term: [] for term in self._terms}
+        for term, route in self._open_routes(backward=True):
+            if route not in self.forward[term] and self._can_work_back(route, term):
+                self.backward[term].append(route)
+
+    def inputs(self, route: Route, term: Term) -> list[Term]:
+        return self.table.inputs_of(route.formula, term)
+
+    def is_printed(self, term: Term) -> bool:
+        return term.name in self.given.printed and not term.settings
+
+    def is_given(self, term: Term) -> bool:
+        return self.table[term.name].is_setting or term.name in self.given.exact or self.is_printed(term)
+
+    def upstream(self, terms: Iterable[Term]) -> set[Term]:
+        """These terms and all that their forward routes use."""
+        found, waiting = set(), list(terms)
+        while waiting:
+            if (term := waiting.pop()) not in found:
+                found.add(term)
+                waiting += [source for route in self.forward[term] for source in self.inputs(route, term)]
+        return found
+
+    def _leads_to(self, sources: Iterable[Term], term: Term) -> bool:
+        return term in self.upstream(sources)
+
+    def _closure(self, terms: Iterable[Term]) -> set[Term]:
+        found, waiting = set(), list(terms)
+        while waiting:
+            if (term := waiting.pop()) not in found:
+                found.add(term)
+                quantity = self.table[term.name]
+                for way in quantity.routes:
+                    waiting += self.inputs(way, term)
+                for mistake in quantity.mistakes:
+                    waiting += self.table.inputs_of(mistake.formula, term)
+        return found
+
+    def _applies(self, route: Route, term: Term) -> bool:
+        inputs = self.inputs(route, term)
+        if not self.known.issuperset(inputs):
+            return False
+        # Whatever the sheet shows, a student may combine answers that they have already given.
+        answered = [source in self.asked for source in inputs if not self.table[source.name].is_setting]
+        if route.needs == "hand":
+            return self.given.hand or all(answered)
+        return route.needs is None or self.given.paper or any(answered)
+
+    def _open_routes(self, *, backward: bool) -> list[tuple[Term, Route]]:
+        return [
+            (term, route)
+            for term in self._terms
+            for route in self.table[term.name].routes
+            if route.backward == backward and self._applies(route, term)
+        ]
+
+    def _derive(self) -> None:
+        """Find a way to each term: forward as far as that goes, then one step back, and so on."""
+        while True:
+            before = len(self.known)
+            for term in self._terms:
+                routes = (route for route in self.table[term.name].routes if not route.backward)
+                self._learn([(term, route) for route in routes if self._applies(route, term)])
+            if len(self.known) == before:
+                self._learn(self._open_routes(backward=True))
+            if len(self.known) == before:
+                return
+
+    def _learn(self, ways: Iterable[tuple[Term, Route]]) -> None:
+        for term, route in ways:
+            if term not in self.known:
+                self.known.add(term)
+                self.taught[term] = route
+
+    def _can_work_back(self, route: Route, term: Term) -> bool:
+        inputs = self.inputs(route, term)
+        place = self.asked.index(term) if term in self.asked else len(self.asked)
+        earlier = [source for source in inputs if source in self.asked[:place]]
+        others = [source for source in inputs if source not in earlier]
+        printed = [source for source in others if self.is_printed(source)]
+        if self._leads_to([source for source in others if source not in printed], term):
+            return False
+        # Squaring σ̂ is natural anywhere, but nobody rebuilds a number from several others
+        # if it is printed, or if they are not asked for it and have another way.
+        combines = sum(not self.table[source.name].never_rounded for source in inputs) > 1
+        if combines and (self.is_printed(term) or term not in self.asked):
+            return False
+        return bool(earlier or (printed and not (self.is_printed(term) and len(inputs) > 1)))
