@@ -1,0 +1,129 @@
+"""The sandboxed Jinja environments, and the instructor's replacements for built-in templates."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+import jinja2
+from jinja2 import meta
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from grader.errors import GraderError, did_you_mean
+from grader.exercise import markup
+from grader.exercise.variables import Named, plain
+from grader.tables import decode, read_bytes
+
+BUILT_IN = Path(str(files("grader.templates")))
+SUFFIXES = (".j2", ".css", ".yaml", ".typ")
+MAX_REPEATS = 10_000
+
+
+class Markdown(str):
+    """Text that is already Markdown, and so is not escaped when a template inserts it."""
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(["*", "**"])
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if operator == "**":
+            return float(left) ** right
+        for repeated, times in ((left, right), (right, left)):
+            if isinstance(repeated, str | list | tuple) and len(repeated) * times > MAX_REPEATS:
+                raise OverflowError(f"repeating gives over {MAX_REPEATS:,} items")
+        return left * right
+
+
+def _as_markdown(value: object) -> object:
+    if isinstance(value, float):
+        return plain(value)
+    if isinstance(value, Markdown | jinja2.Undefined) or not isinstance(value, str | Named):
+        return value
+    return markup.escape(str(value))
+
+
+class Templates:
+    """The templates of one assignment. `overrides` maps a built-in template's name to new text."""
+
+    def __init__(self, overrides: Mapping[str, str] | None = None) -> None:
+        self.overrides = dict(overrides or {})
+        self._compiled: dict[str, tuple[jinja2.Template, frozenset[str]]] = {}
+
+    @classmethod
+    def from_folder(cls, folder: Path) -> Self:
+        if not folder.is_dir():
+            raise GraderError(f"{folder}: no such folder of templates.")
+        built_in = _template_files(BUILT_IN)
+        overrides = {}
+        for name, path in _template_files(folder).items():
+            # New built-in questions and partial templates of one's own are welcome; a misspelling is not.
+            if name not in built_in and not name.startswith("parts/") and not path.name.startswith("_"):
+                raise GraderError(f"{path}: replaces no built-in template. {did_you_mean(name, built_in)}")
+            overrides[name] = decode(read_bytes(path), str(path))
+        return cls(overrides)
+
+    def source(self, name: str) -> str | None:
+        if name in self.overrides:
+            return self.overrides[name]
+        path = BUILT_IN / name
+        return path.read_text(encoding="utf-8") if ".." not in name and path.is_file() else None
+
+    def names(self, folder: str) -> list[str]:
+        """The templates in one folder, without suffixes."""
+        found = [f"{folder}/{path.name}" for path in (BUILT_IN / folder).iterdir()] + list(self.overrides)
+        return sorted({Path(name).name.split(".")[0] for name in found if name.startswith(f"{folder}/")})
+
+    def environment(self, **options: Any) -> jinja2.Environment:
+        return _Sandbox(
+            loader=jinja2.FunctionLoader(self.source),
+            undefined=jinja2.StrictUndefined,
+            auto_reload=False,
+            **options,
+        )
+
+    @cached_property
+    def _wording(self) -> jinja2.Environment:
+        return self.environment(finalize=_as_markdown)
+
+    def names_used(self, source: str) -> frozenset[str]:
+        return self._compile(source)[1]
+
+    def word(self, source: str, context: Mapping[str, object]) -> Markdown:
+        """Fill in a piece of wording. Inserted text stays text."""
+        return Markdown(self._compile(source)[0].render(context).strip())
+
+    def _compile(self, source: str) -> tuple[jinja2.Template, frozenset[str]]:
+        if source not in self._compiled:
+            tree = self._wording.parse(source)
+            names = frozenset(meta.find_undeclared_variables(tree))
+            self._compiled[source] = self._wording.from_string(tree), names
+        return self._compiled[source]
+
+
+def _template_files(folder: Path) -> dict[str, Path]:
+    paths = (path for path in sorted(folder.rglob("*")) if path.suffix in SUFFIXES and path.is_file())
+    return {path.relative_to(folder).as_posix(): path for path in paths if not path.name.startswith(".")}
+
+
+@contextmanager
+def blaming(describe: Callable[[str, int], GraderError]) -> Iterator[None]:
+    """Turn a fault in someone's template into `describe(problem, line within the template)`."""
+    try:
+        yield
+    except jinja2.TemplateSyntaxError as error:
+        where = f"{error.name}: " if error.name else ""
+        advice = "In LaTeX, put a space between braces that would read as {{, {% or {#."
+        raise describe(f"{where}{(error.message or '').rstrip('.')}. {advice}", error.lineno) from error
+    except (
+        jinja2.TemplateError,
+        GraderError,
+        ArithmeticError,
+        TypeError,
+        ValueError,
+        RecursionError,
+    ) as error:
+        raise describe(f"{str(error).rstrip('.')}.", 1) from error

@@ -1,0 +1,115 @@
+"""Fills in stories and questions. Their context never holds a key or a true parameter."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+from grader.errors import GraderError
+from grader.exercise.blueprint import Blueprint, Task
+from grader.exercise.templates import Markdown, blaming
+from grader.exercise.variables import plain, with_unit
+
+if TYPE_CHECKING:
+    from faker import Faker
+
+# Names that wording can use, and the Faker method behind each.
+INVENTED = {
+    "person": "name",
+    "other_person": "name",
+    "first_name": "first_name",
+    "last_name": "last_name",
+    "city": "city",
+    "other_city": "city",
+    "country": "country",
+    "company": "company",
+    "street": "street_name",
+    "job": "job",
+}
+RELATIONS = {"two-sided": r"\neq", "greater": ">", "less": "<"}
+
+Context = dict[str, object]
+
+
+@cache
+def _faker() -> "Faker":
+    from faker import Faker
+
+    return Faker("en_US", use_weighting=False)
+
+
+def invent(names: Iterable[str], seed_of: Callable[[str], int]) -> Context:
+    """A made-up value for each name, each from a seed of its own."""
+    invented: Context = {}
+    for name in names:
+        faker = _faker()
+        faker.seed_instance(seed_of(name))
+        # Whole names come with titles and suffixes, which read oddly in a story.
+        is_person = INVENTED[name] == "name"
+        invented[name] = (
+            f"{faker.first_name()} {faker.last_name()}" if is_person else faker.format(INVENTED[name])
+        )
+    return invented
+
+
+def hint_context(blueprint: Blueprint) -> Context:
+    """What is the same for every student."""
+    data = blueprint.exercise.data
+    return {"x": blueprint.x, "y": blueprint.y, "case": data.case, "randomised": data.randomised}
+
+
+def story_context(blueprint: Blueprint, n: int, xmin: float, xmax: float) -> Context:
+    return hint_context(blueprint) | {"n": n, "xmin": xmin, "xmax": xmax}
+
+
+def part_context(task: Task, settings: Mapping[str, float], point: tuple[float, float] | None) -> Context:
+    """What a part adds to the story's context."""
+    part = task.part
+    context: Context = {
+        **settings,
+        "unit": task.unit,
+        "new_x": task.x,
+        "new_y": task.y,
+        "alternative": part.alternative,
+        "relation": Markdown(RELATIONS[part.alternative]),
+        "percent": lambda share: f"{plain(round(100 * share, 10))}%",
+        "line": lambda intercept, slope: Markdown(line_latex(plain(intercept), plain(slope))),
+        "converted": _converted,
+        "with_unit": with_unit,
+    }
+    return context | ({"x_point": point[0], "y_point": point[1]} if point else {})
+
+
+def line_latex(intercept: str, slope: str) -> str:
+    return f"{intercept} - {slope[1:]}x" if slope.startswith("-") else f"{intercept} + {slope}x"
+
+
+def _converted(symbol: str, factor: float, offset: float) -> Markdown:
+    scaled = symbol if factor == 1 else f"{plain(factor)}{symbol}"
+    return Markdown(f"{scaled} {'-' if offset < 0 else '+'} {plain(abs(offset))}" if offset else scaled)
+
+
+def point_of(
+    settings: Mapping[str, float], x: tuple[float, ...], y: tuple[float, ...]
+) -> tuple[float, float] | None:
+    if "point" not in settings:
+        return None
+    row = int(settings["point"]) - 1
+    return x[row], y[row]
+
+
+class Writer:
+    """Renders one piece of wording, once for each distinct set of the values that it uses."""
+
+    def __init__(self, blueprint: Blueprint, source: str) -> None:
+        self._blueprint, self._source = blueprint, source
+        self.names = sorted(blueprint.templates.names_used(source))
+        self._written: dict[tuple[object, ...], Markdown] = {}
+
+    def __call__(self, context: Context) -> Markdown:
+        used = tuple(value for name in self.names if not callable(value := context.get(name)))
+        if used not in self._written:
+            with blaming(
+                lambda problem, _: GraderError(f"{self._blueprint.name}: in its wording: {problem}")
+            ):
+                self._written[used] = self._blueprint.templates.word(self._source, context)
+        return self._written[used]

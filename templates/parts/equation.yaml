@@ -1,0 +1,7 @@
+name: fitted line, as y = a + bx
+parts:
+  question: >-
+    Give the equation of the least squares line, in the form $\hat{y} = a + bx${% if x.logged or
+    y.logged %}, where $x$ is {{ x.modelled }} and $y$ is {{ y.modelled }}{% endif %}.
+  explanation: >-
+    No other straight line has a smaller sum of squared residuals for these data.

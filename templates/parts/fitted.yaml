@@ -1,0 +1,7 @@
+name: fitted value
+parts:
+  question: >-
+    In observation {{ point }}, {{ x.label }} is {{ x.amount(x_point) }}. Find its fitted value,
+    $\hat{y}_{ {{ point }} }${% if unit %}, in {{ unit }}{% endif %}.
+  explanation: >-
+    The fitted value is the height of the line at this observation's $x$.

@@ -1,0 +1,8 @@
+name: p-value for the slope
+parts:
+  question: >-
+    Find the p-value for testing $H_0: \beta_1 = {{ against }}$ against
+    $H_1: \beta_1 {{ relation }} {{ against }}$.
+  explanation: >-
+    If $H_0$ were true, this would be the probability of a statistic at least as extreme as the one
+    observed.

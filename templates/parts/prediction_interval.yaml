@@ -1,0 +1,7 @@
+name: prediction interval, as (lower, upper)
+parts:
+  question: >-
+    Find a {{ percent(level) }} prediction interval for {{ y.modelled }} for one new {{ case }} when
+    {{ x.label }} is {{ x.amount(at) }}.
+  explanation: >-
+    This is wider than the interval for the mean, because one {{ case }} also scatters about the line.

@@ -1,0 +1,6 @@
+name: correlation
+parts:
+  question: >-
+    Find $r$, the sample correlation between {{ x.modelled }} and {{ y.modelled }}.
+  explanation: >-
+    The correlation has no units, and has the sign of the slope.
