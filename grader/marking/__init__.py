@@ -1,0 +1,1 @@
+"""Reading typed text, bands, follow-through and diagnosis."""

@@ -1,0 +1,183 @@
+"""The band of each part, and where each known mistake lands beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import reduce
+from typing import TypeVar
+
+import numpy as np
+
+from grader.exercise.blueprint import Blueprint, Task
+from grader.exercise.schema import Part
+from grader.exercise.variant import Ends, Question
+from grader.marking.reach import Reach, printed_ranges
+from grader.regression.fits import Fits
+from grader.regression.formula import parse
+from grader.regression.quantity import Mistake, Term
+from grader.regression.rounding import Range, Rounded, hull, kept, last_place
+from grader.regression.samples import Array, Mask, all_finite
+
+# A band also allows this many worst-case roundings, for steps grouped otherwise than in our routes.
+SPARE_ROUNDINGS = 2
+
+Facets = list[Range]
+Value = TypeVar("Value", float, Array)
+
+
+def facet_values(kind: str, numbers: Sequence[Value]) -> Sequence[Value]:
+    """The numbers that a band judges. An interval is also judged by its centre and half-width."""
+    if kind != "interval":
+        return numbers
+    return (*numbers, (numbers[0] + numbers[1]) / 2, (numbers[1] - numbers[0]) / 2)
+
+
+def within(values: Sequence[float], band: Sequence[Ends | None]) -> bool:
+    return all(ends is None or ends[0] <= value <= ends[1] for value, ends in zip(values, band, strict=False))
+
+
+def accepted(part: Part, question: Question) -> tuple[Ends, ...]:
+    """The band that counts: the instructor's tolerance, in exact decimals, or else the derived one."""
+    if not part.tolerance:
+        return question.band
+
+    def around(key: Decimal) -> Ends:
+        assert part.tolerance
+        absolute, relative = (
+            Decimal(repr(size or 0)) for size in (part.tolerance.absolute, part.tolerance.relative)
+        )
+        margin = absolute + relative * abs(key)
+        return float(key - margin), float(key + margin)
+
+    return tuple(around(Decimal(repr(key))) for key in question.key)
+
+
+def as_reported(span: Range, exact: Array, figures: int) -> Range:
+    """A result as it may be written down. Nothing closer than a correct rounding is refused."""
+    spare = SPARE_ROUNDINGS * 0.5 * 10.0**-figures * np.abs(exact)
+    half_unit = np.where(exact == 0, 0.0, last_place(exact, figures) / 2)
+    written = kept(kept(span.widened(spare), figures + 1), figures)
+    return hull(written, Range.point(exact).widened(half_unit)).only(~np.isnan(span.low))
+
+
+def facets(
+    task: Task, spans: Sequence[Range], exact: Sequence[Array], figures: int, whole: bool = False
+) -> Facets:
+    """The band for answers whose components come out in `spans`."""
+    if whole:
+        return list(spans)
+    if task.kind != "interval":
+        return [as_reported(span, value, figures) for span, value in zip(spans, exact, strict=True)]
+    # An interval can be given as centre ± half-width, each rounded as an answer.
+    centre, half = (as_reported(span, value, figures) for span, value in zip(spans, exact, strict=True))
+    ends = _ends(centre, half)
+    # Each end moves by up to half a unit when rounded, and a little more when rounded twice.
+    drift = 0.55 * (last_place(ends[0].size, figures) + last_place(ends[1].size, figures)) / 2
+    return [
+        *(kept(kept(end, figures + 1), figures) for end in ends),
+        centre.widened(drift),
+        half.widened(drift),
+    ]
+
+
+def _ends(centre: Range, half: Range) -> tuple[Range, Range]:
+    return (
+        Range(centre.low - half.high, centre.high - half.low),
+        Range(centre.low + half.low, centre.high + half.high),
+    )
+
+
+def _written(task: Task, spans: Sequence[Range], figures: int, whole: bool) -> Facets:
+    """Just these results, rounded as asked, with none of a band's margins."""
+    if task.kind != "interval":
+        return [span if whole else kept(span, figures) for span in spans]
+    centre, half = spans
+    lower, upper = (kept(end, figures) for end in _ends(centre, half))
+    # Rounding moves the two ends separately, and so changes the width that they imply.
+    by_ends = Range((upper.low - lower.high) / 2, (upper.high - lower.low) / 2)
+    drift = (last_place(lower.size, figures) + last_place(upper.size, figures)) / 4
+    return [lower, upper, centre.widened(drift), by_ends.clipped(*half.widened(drift))]
+
+
+def _overlap(some: Sequence[Range | None], others: Facets) -> Mask:
+    return reduce(np.logical_and, (one.meets(other) for one, other in zip(some, others, strict=True) if one))
+
+
+@dataclass(frozen=True)
+class Landing:
+    """Where one mistake lands, for each data set."""
+
+    mistake: Mistake
+    band: Sequence[Range | None]
+    possible: Mask
+    # Worked exactly and rounded as asked, it is accepted.
+    passes: Mask
+    # With some permitted rounding along the way, it may be accepted.
+    may_pass: Mask
+
+
+@dataclass(frozen=True)
+class PartBands:
+    key: list[Array]
+    band: Facets
+    landings: list[Landing]
+
+    @property
+    def is_finite(self) -> Mask:
+        return all_finite(self.band)
+
+
+class Bands:
+    """Derives bands for a batch of data sets."""
+
+    def __init__(self, blueprint: Blueprint, fits: Fits) -> None:
+        self.blueprint, self.fits = blueprint, fits
+        self._printed = printed_ranges(blueprint, fits)
+        self._reaches: dict[int, Reach] = {}
+
+    def reach(self, figures: int) -> Reach:
+        if figures not in self._reaches:
+            self._reaches[figures] = Reach(self.blueprint, self.fits, figures, self._printed)
+        return self._reaches[figures]
+
+    @np.errstate(all="ignore")
+    def of(self, task: Task, figures: int) -> PartBands:
+        assert task.term
+        reach, terms = self.reach(figures), self.blueprint.needed_by(task)
+        exact = [self.fits.value(term) for term in terms]
+        whole = self.fits.table[task.term.name].never_rounded
+        spans = [reach.found(term).clipped(*self.fits.table[term.name].domain) for term in terms]
+        band = facets(task, spans, exact, figures, whole)
+        landings = []
+        for term, mistake in self.blueprint.mistakes_of(task):
+            place = terms.index(term)
+            wrong, wrong_span = self._made(mistake, term, spans[place], reach)
+            values, wrong_spans = list(exact), list(spans)
+            values[place], wrong_spans[place] = wrong, wrong_span
+            recognised, careful, rounding = (
+                # A wrong slope usually moves the intercept too, so there any intercept matches.
+                [None, ranges[1]] if task.kind == "equation" and place == 1 else ranges
+                for ranges in (
+                    facets(task, wrong_spans, values, figures, whole),
+                    _written(task, [Range.point(value) for value in values], figures, whole),
+                    _written(task, wrong_spans, figures, whole),
+                )
+            )
+            possible = all_finite([ends for ends in recognised if ends])
+            passes, may_pass = (possible & _overlap(landed, band) for landed in (careful, rounding))
+            landings.append(Landing(mistake, recognised, possible, passes, passes | may_pass))
+        return PartBands(self.fits.answer(task.term), band, landings)
+
+    def _made(self, mistake: Mistake, term: Term, found: Range, reach: Reach) -> tuple[Array, Range]:
+        fits = self.fits
+        value = fits.evaluate(mistake.formula, term)
+        span = mistake.formula.evaluate(
+            Rounded(fits.samples, None),
+            lambda name: found if name == term.name else reach.held(fits.table.term(name, term.settings)),
+        )
+        possible = np.isfinite(value)
+        if mistake.when:
+            possible &= fits.evaluate(parse(mistake.when), term) > 0
+        # Dividing by what may be zero reaches everything; then only the exact value is recognised.
+        span = hull(span.only(np.isfinite(span.size)), Range.point(value))
+        return np.where(possible, value, np.nan), span.only(possible)

@@ -1,0 +1,244 @@
+"""The one marking engine: typed text and issued variants in, marks with reasons out."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+import numpy as np
+from msgspec import structs
+
+from grader.exercise import markup
+from grader.exercise.blueprint import Blueprint, Task
+from grader.exercise.variant import Question, Variant
+from grader.marking.bands import Bands, accepted, facet_values, within
+from grader.marking.boxes import box_for, with_options
+from grader.marking.early_rounding import rounded_too_early
+from grader.marking.follow_through import Answers, Outcome, follow_through
+from grader.marking.marks import Mark, Verdict
+from grader.marking.reading import Box, DecimalMark, Reading, decimal_mark_of, read
+from grader.marking.reasons import ROUNDED_TOO_EARLY, TOO_FEW_DIGITS, Reasons
+
+# R's table prints `<2e-16` for any p below the machine epsilon, which is a little more.
+R_FLOOR, R_EPSILON = 2e-16, 2.220446049250313e-16
+
+Typed = Mapping[str, str]
+
+
+class Marker:
+    """Marks answers to one exercise."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.blueprint = blueprint
+        self._boxes = [box_for(blueprint, task) for task in blueprint.tasks]
+        self._reasons = Reasons(blueprint)
+
+    def boxes(self, variant: Variant) -> list[Box]:
+        return list(map(with_options, self._boxes, variant.questions))
+
+    def entries(self, variant: Variant, typed: Typed) -> Iterator[tuple[str, Box]]:
+        """Each part's text, by part id, with its box."""
+        return zip(
+            (typed.get(task.id, "") for task in self.blueprint.tasks), self.boxes(variant), strict=True
+        )
+
+    def read(self, variant: Variant, typed: Typed, decimal_mark: DecimalMark | None = None) -> list[Reading]:
+        """How each answer is read. Without a decimal mark, the student's other answers may settle it."""
+        entries = list(self.entries(variant, typed))
+        readings = [read(text, box, decimal_mark) for text, box in entries]
+        if (
+            not decimal_mark
+            and any(each.status == "ambiguous" for each in readings)
+            and (shown := decimal_mark_of(entries))
+        ):
+            return [read(text, box, shown) for text, box in entries]
+        return readings
+
+    def mark(
+        self,
+        variants: Sequence[Variant],
+        typed: Sequence[Typed],
+        decimal_marks: Sequence[DecimalMark | None] | None = None,
+    ) -> list[list[Mark]]:
+        """For each student, a mark for each part."""
+        tasks = self.blueprint.tasks
+        readings = list(map(self.read, variants, typed, decimal_marks or [None] * len(variants)))
+        marks = [
+            [
+                self._against_key(task, question, texts.get(task.id, ""), reading)
+                for task, question, reading in zip(tasks, variant.questions, read_as, strict=True)
+            ]
+            for variant, texts, read_as in zip(variants, typed, readings, strict=True)
+        ]
+        # Only students with a wrong answer need their working retraced, which is done many at a time.
+        by_rule = defaultdict(list)
+        for row, variant in enumerate(variants):
+            if any(mark.verdict == "wrong" for mark in marks[row]):
+                by_rule[tuple(question.figures for question in variant.questions)].append(row)
+        for rows in by_rule.values():
+            for batch in (rows[span] for span in self.blueprint.batches(len(rows))):
+                self._retrace(
+                    [variants[row] for row in batch],
+                    [readings[row] for row in batch],
+                    [marks[row] for row in batch],
+                )
+        return marks
+
+    def _against_key(self, task: Task, question: Question, text: str, reading: Reading) -> Mark:
+        mistakes: tuple[str, ...] = ()
+        verdict: Verdict
+        if reading.status == "blank":
+            verdict, reason = "blank", self._reasons.say("blank")
+        elif not reading.values:
+            verdict, reason = "unreadable", markup.escape(reading.reason)
+        elif task.term:
+            verdict, mistakes, reason = self._judge_number(task, question, reading)
+        else:
+            verdict, mistakes, reason = self._judge_choice(task, question, int(reading.values[0]))
+        part = task.part
+        share = (
+            1.0
+            if verdict == "correct"
+            else max((part.credit.get(name, 0.0) for name in mistakes), default=0.0)
+        )
+        return Mark(
+            exercise=self.blueprint.name,
+            part=task.id,
+            typed=text,
+            read_as=reading.read_as or (str(reading.values[0]) if mistakes else ""),
+            verdict=verdict,
+            mistakes=mistakes,
+            points=share * part.points,
+            max_points=part.points,
+            reason=reason,
+        )
+
+    def _judge_choice(
+        self, task: Task, question: Question, position: int
+    ) -> tuple[Verdict, tuple[str, ...], str]:
+        if position == question.key[0]:
+            return "correct", (), self._reasons.say("correct")
+        index = question.order[position - 1]
+        name = task.part.options[index].name
+        return "wrong", (name,) if name else (), self._reasons.option_hint(task, index)
+
+    def _judge_number(
+        self, task: Task, question: Question, reading: Reading
+    ) -> tuple[Verdict, tuple[str, ...], str]:
+        say = self._reasons.say
+        values = facet_values(task.kind, self._numbers(task, reading))
+        band = accepted(task.part, question)
+        if reading.status == "value" and not reading.bound and within(values, band):
+            return "correct", (), say("correct")
+        if (bound := self._bound(task, reading)) is not None:
+            if not task.is_p_value or bound > self.blueprint.exercise.p_floor:
+                return "wrong", (), say("loose-bound" if task.is_p_value else "wrong")
+            if question.band[0][0] < (R_EPSILON if bound == R_FLOOR else bound):
+                return "correct", (), say("correct-bound")
+            return "wrong", (), say("false-bound")
+        names = [mistake.name for mistake in question.mistakes if within(values, mistake.band)]
+        if reading.status != "value" and not names:
+            return "unreadable", (), markup.escape(reading.reason)
+        if _is_key_with_fewer_digits(reading.values, question):
+            names.append(TOO_FEW_DIGITS)
+        if mistakes := tuple(dict.fromkeys(names)):
+            return "wrong", mistakes, self._reasons.hint(task, mistakes, question.figures)
+        return "wrong", (), say(_what_is_wrong(task, values, question))
+
+    def _numbers(self, task: Task, reading: Reading) -> list[float]:
+        either_sign = task.term and self.blueprint.table[task.term.name].either_sign
+        return [float(abs(value) if either_sign else value) for value in reading.values]
+
+    @staticmethod
+    def _bound(task: Task, reading: Reading) -> float | None:
+        """The upper bound that an answer states. Software's `0.000` means below 0.0005."""
+        value = reading.values[0]
+        if reading.bound:
+            return float(value)
+        return 0.5 * 10.0 ** int(value.as_tuple().exponent) if task.is_p_value and value == 0 else None
+
+    def _retrace(
+        self, variants: list[Variant], readings: list[list[Reading]], marks: list[list[Mark]]
+    ) -> None:
+        """Revise wrong marks that follow from earlier answers, or from rounding too early."""
+        blueprint = self.blueprint
+        bands = Bands(blueprint, blueprint.fits(variants))
+        answers = [
+            self._answers(
+                task,
+                [each.questions[at] for each in variants],
+                [each[at] for each in readings],
+                [each[at] for each in marks],
+            )
+            for at, task in enumerate(blueprint.tasks)
+        ]
+        for at, (part, outcome) in enumerate(zip(answers, follow_through(bands, answers), strict=True)):
+            early = (
+                rounded_too_early(blueprint, bands.fits, part)
+                if part.task.term
+                else np.zeros_like(part.wrong)
+            )
+            for row in np.flatnonzero(part.wrong).tolist():
+                marks[row][at] = self._revised(marks[row][at], part, outcome, row, bool(early[row]))
+
+    def _answers(
+        self, task: Task, questions: list[Question], readings: list[Reading], marks: list[Mark]
+    ) -> Answers:
+        numbers, digits = np.full((2, len(questions[0].key), len(readings)), np.nan)
+        for row, (question, reading) in enumerate(zip(questions, readings, strict=True)):
+            if reading.status != "value":
+                continue
+            if not task.term:
+                numbers[0, row] = question.order[int(reading.values[0]) - 1]
+            elif (bound := self._bound(task, reading)) is None:
+                numbers[:, row] = self._numbers(task, reading)
+                digits[:, row] = [len(value.as_tuple().digits) for value in reading.values]
+            elif marks[row].verdict == "wrong" and bound <= self.blueprint.exercise.p_floor:
+                numbers[0, row], digits[0, row] = bound, 0
+        wrong = np.array([mark.verdict == "wrong" for mark in marks]) & ~np.isnan(numbers[0])
+        return Answers(task, questions[0].figures, numbers, digits, wrong)
+
+    def _revised(self, mark: Mark, part: Answers, outcome: Outcome, row: int, rounded_early: bool) -> Mark:
+        say = self._reasons.say
+        followed, trivial, impossible = (int(sources[row]) for sources in outcome)
+        if followed:
+            own = part.task.part.follow_through
+            share = self.blueprint.exercise.follow_through if own is None else own
+            reason = say("follow-through" if share == 1 else "follow-through-reduced", sources=followed)
+            points = max(share * mark.max_points, mark.points)
+            return structs.replace(mark, verdict="follow-through", mistakes=(), points=points, reason=reason)
+        if rounded_early and not mark.mistakes and mark.reason != say("outside-tolerance"):
+            share = part.task.part.credit.get(ROUNDED_TOO_EARLY, 0.0)
+            reason = say(ROUNDED_TOO_EARLY, part.figures)
+            mark = structs.replace(
+                mark, mistakes=(ROUNDED_TOO_EARLY,), points=share * mark.max_points, reason=reason
+            )
+        if trivial or impossible:
+            why = say("trivial" if trivial else "impossible", sources=trivial or impossible)
+            return structs.replace(mark, reason=f"{mark.reason} {why}")
+        return mark
+
+
+def _is_key_with_fewer_digits(values: Sequence[Decimal], question: Question) -> bool:
+    def rounds_to(value: Decimal, key: float, band: tuple[float, float]) -> bool:
+        # In 240 the zero may be a place-holder; in 2.40 it is a digit.
+        _, digits, exponent = (value.normalize() if int(value.as_tuple().exponent) >= 0 else value).as_tuple()
+        short = (
+            value != 0
+            and len(digits) < question.figures
+            and abs(float(value) - key) <= 0.5001 * 10.0 ** int(exponent)
+        )
+        return short or band[0] <= float(value) <= band[1]
+
+    inside = within(list(map(float, values)), question.band)
+    return not inside and all(map(rounds_to, values, question.key, question.band))
+
+
+def _what_is_wrong(task: Task, values: Sequence[float], question: Question) -> str:
+    right = [within([value], [ends]) for value, ends in zip(values, question.band, strict=True)]
+    if all(right):
+        return "outside-tolerance"
+    if task.kind == "interval" and right[2] != right[3]:
+        return "wrong-width" if right[2] else "wrong-centre"
+    if task.kind == "equation" and any(right):
+        return "wrong-slope" if right[0] else "wrong-intercept"
+    return "wrong"

@@ -1,0 +1,98 @@
+"""Every value that a student who obeys the rule on the sheet can hold for a quantity."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from grader.exercise.blueprint import Blueprint
+from grader.regression.fits import Fits
+from grader.regression.formula import SUMS, parse
+from grader.regression.quantity import Route, Term, Working
+from grader.regression.r_printout import ANOVA_SHOWS, SUMMARY_SHOWS, anova_digits, summary_digits
+from grader.regression.rounding import Range, Rounded, hull, kept
+
+Holder = Callable[[Term], Range]
+
+
+def printed_ranges(blueprint: Blueprint, fits: Fits) -> dict[str, Range]:
+    """What R prints for each quantity, on the sheet or on the student's own screen."""
+    readers = [summary_digits] * blueprint.shows("r-output", "file") + [anova_digits] * blueprint.shows(
+        "anova"
+    )
+    if not readers:
+        return {}
+    digits: dict[str, list[list[float]]] = {name: [] for name in blueprint.given.printed}
+    for values in fits.rows(SUMMARY_SHOWS | ANOVA_SHOWS):
+        cells = [read(values) for read in readers]
+        for name, found in digits.items():
+            # R can print a small sum of squares as 0, and nobody works from that.
+            shown = [number for table in cells for number in table.get(name, ()) if number] or [np.nan]
+            found.append([min(shown), max(shown)])
+    return {name: Range(*np.array(found).T) for name, found in digits.items()}
+
+
+class Reach:
+    """Answers have at least `figures` significant figures, and working keeps one more."""
+
+    def __init__(self, blueprint: Blueprint, fits: Fits, figures: int, printed: Mapping[str, Range]) -> None:
+        self.blueprint, self.fits, self.figures = blueprint, fits, figures
+        # A student who is asked for extra digits has to get more from software than it prints by default.
+        default_digits = figures <= blueprint.exercise.figures
+        on_sheet = blueprint.output_cells - blueprint.hidden
+        self._printed = {name: span for name, span in printed.items() if default_digits or name in on_sheet}
+        self._held: dict[tuple[Term, bool], Range] = {}
+
+    def found(self, term: Term, working_back: bool = True) -> Range:
+        """The term as it comes out of any open route, before it is rounded."""
+        routes = self.blueprint.routes
+        spans = [Range.point(self.fits.value(term))]
+        if routes.is_printed(term) and term.name in self._printed:
+            spans.append(self._printed[term.name])
+        for route in routes.forward.get(term, ()):
+            if not route.unrounded:
+                spans.append(self.through(route, term, lambda source: self.held(source, working_back)))
+        for route in routes.backward.get(term, ()) if working_back else ():
+            spans.append(self.through(route, term, lambda source: self.held(source, False)))
+        return hull(*spans)
+
+    def held(self, term: Term, working_back: bool = True) -> Range:
+        """The term as it may go into later working."""
+        if (term, working_back) not in self._held:
+            self._held[term, working_back] = self._hold(term, working_back)
+        return self._held[term, working_back]
+
+    def _hold(self, term: Term, working_back: bool) -> Range:
+        quantity, exact = self.fits.table[term.name], self.fits.value(term)
+        if quantity.never_rounded and not (term.name == "at" and self.blueprint.x.logged):
+            return Range.point(exact)
+        span = self.rounded(term, self.found(term, working_back))
+        if quantity.rounding_limit:
+            limit = self.fits.evaluate(parse(quantity.rounding_limit), term)
+            return span.clipped(exact - limit, exact + limit)
+        return span
+
+    def rounded(self, term: Term, span: Range) -> Range:
+        """A result as it may be kept for later working, or reused from the answer form."""
+        span = kept(span.clipped(*self.fits.table[term.name].domain), self.figures + 1)
+        return kept(span, self.figures) if term in self.blueprint.reported else span
+
+    def through(self, route: Route, term: Term, holder: Holder) -> Range:
+        """What one route makes of the inputs that `holder` supplies."""
+        fits = self.fits
+        sums_columns = not route.formula.operations.isdisjoint(SUMS)
+
+        def lookup(name: str) -> Range:
+            source = fits.table.term(name, term.settings)
+            span = holder(source)
+            if not (fits.table[name].rounding_limit and (sums_columns or route.unrounded)):
+                return span
+            # The sheet makes the means exact or says not to round them; only a wrong one is carried.
+            exact = fits.value(source)
+            return Range.point(np.where(span.holds(exact), exact, (span.low + span.high) / 2))
+
+        if route.bound:
+            with np.errstate(all="ignore"):
+                return route.bound(Working(fits.samples, fits.lookup(term), lookup, self.figures + 1))
+        return route.formula.evaluate(
+            Rounded(fits.samples, None if route.unrounded else self.figures + 1), lookup
+        )

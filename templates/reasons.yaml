@@ -1,0 +1,26 @@
+# Why a mark was given. `parts` names earlier parts; `figures` and `floor` come from the rule on the sheet.
+correct: Correct.
+correct-bound: Correct. The p-value is below this bound.
+blank: No answer was given.
+wrong: This is outside the range that correct working can reach, and matches no mistake that we know.
+wrong-choice: This is not the right option.
+wrong-centre: The width of the interval is right, but its centre is not.
+wrong-width: The centre of the interval is right, but its width is not.
+wrong-intercept: The slope is right, but the intercept is not.
+wrong-slope: The intercept is right, but the slope is not.
+outside-tolerance: This is outside the tolerance set for this part.
+several-mistakes: >-
+  More than one common slip gives this value, so we cannot tell which it was.
+  Check your formula term by term, and then your rounding.
+too-few-digits: This is rounded too far. Give at least {{ figures }} significant figures.
+rounded-too-early: >-
+  This is what rounding too early gives. Keep at least {{ figures + 1 }} significant figures in your
+  working, and do not round means, sums or products before subtracting them.
+false-bound: The p-value is not below this bound.
+loose-bound: A bound is accepted only for a p-value below {{ floor }}, and must be that tight. Give the value.
+follow-through: This follows correctly from your answer to {{ parts }}, so that slip is not counted again.
+follow-through-reduced: This follows correctly from your answer to {{ parts }}, but is not the right answer.
+trivial: >-
+  It cannot earn follow-through marks: your answer to {{ parts }} is zero or nearly so,
+  which leaves no work to do here.
+impossible: It cannot earn follow-through marks, because your answer to {{ parts }} is not a possible value.
