@@ -1,0 +1,1 @@
+"""Seeds, data and redraws."""

@@ -1,0 +1,202 @@
+"""Decides, once for an exercise, how many figures each part needs and which mistakes cause a redraw.
+
+The decision comes from a pilot run with a fixed seed, so it is the same for every student and class.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from grader.exercise.blueprint import BATCH_POINTS, Blueprint, Task
+from grader.generate.candidates import Candidates
+from grader.generate.errors import HELD_ATTEMPTS
+from grader.generate.streams import Draw, student_key
+from grader.marking.bands import Landing, PartBands
+from grader.regression.quantity import Weight
+from grader.regression.samples import Mask
+
+PILOT_SIZE = 400
+PILOT_ROUNDS = 10
+LEAST_PLAUSIBLE_SHARE = 0.005
+# By-hand exercises up to this size keep the sheet's rule unless a classic mistake cannot be told apart.
+SMALL_N = 15
+# A mistake that passes more often than this is not passing by chance.
+CHANCE = 0.04
+# Mistakes that are nearly right cause redraws only while all redraws stay under this share.
+REDRAW_BUDGET = 0.05
+# Redrawing is hopeless for a mistake that passes more often than this.
+HOPELESS = 0.5
+# The share of students that may need fresh pivots before σ̂² is noticeably biased.
+STUCK_BUDGET = 0.05
+STUCK_PILOT_SIZE = 120
+MOST_EXTRA_FIGURES = {Weight.CLASSIC: 4, Weight.ORDINARY: 2, Weight.NEAR: 1}
+
+
+@dataclass(frozen=True)
+class Guard:
+    """A mistake that a draw should keep out of a part's band."""
+
+    place: int  # among the part's mistakes
+    however_rounded: bool = False
+    # Worth fresh pivots, if redraws that hold them fail.
+    essential: bool = False
+
+    def breached(self, bands: PartBands) -> Mask:
+        landing = bands.landings[self.place]
+        return landing.may_pass if self.however_rounded else landing.passes
+
+
+@dataclass(frozen=True)
+class Plan:
+    figures: dict[str, int]
+    guards: dict[str, list[Guard]]
+    # The share of students whose data had to give up their pivots, if that is enough to matter.
+    bent: float = 0.0
+
+    def breaches(self, candidates: Candidates, task: Task) -> tuple[Mask, Mask]:
+        """The data sets in which an essential guard of this part is breached, and in which any is."""
+        bands = candidates.bands.of(task, self.figures[task.id])
+        essential, anything = ~bands.is_finite, ~bands.is_finite
+        for guard in self.guards[task.id]:
+            anything |= guard.breached(bands)
+            essential |= guard.breached(bands) & guard.essential
+        return essential, anything
+
+
+def numeric_tasks(blueprint: Blueprint) -> list[Task]:
+    return [task for task in blueprint.tasks if task.term]
+
+
+def _pilot_draws(students: range, attempts: Sequence[int] = (0,)) -> list[Draw]:
+    return [
+        Draw(student_key("", "pilot", str(student)), attempt) for student in students for attempt in attempts
+    ]
+
+
+def _pilot(blueprint: Blueprint) -> tuple[Candidates, float]:
+    """Plausible data sets, and the share of draws that were."""
+    size = 1 if blueprint.is_fixed else int(np.clip(BATCH_POINTS // blueprint.largest_n, 25, PILOT_SIZE))
+    kept: list[Draw] = []
+    for turn in range(1 if blueprint.is_fixed else PILOT_ROUNDS):
+        candidates = Candidates(blueprint, _pilot_draws(range(turn * size, (turn + 1) * size)))
+        kept += [draw for draw, keep in zip(candidates.draws, candidates.plausible, strict=True) if keep]
+        if len(kept) >= size / 2:
+            break
+    share = len(kept) / ((turn + 1) * size)
+    if share < LEAST_PLAUSIBLE_SHARE:
+        raise candidates.refusal()
+    return candidates if share == 1 else Candidates(blueprint, kept), share
+
+
+def make_plan(blueprint: Blueprint) -> Plan:
+    pilot, plausible_share = _pilot(blueprint)
+    bands_at = cache(pilot.bands.of)
+    tasks, default = numeric_tasks(blueprint), blueprint.exercise.figures
+    figures = {task.id: _figures_for(blueprint, task, bands_at) for task in tasks}
+    most = default + _most_extra(blueprint, Weight.CLASSIC)
+    while True:
+        plan = Plan(figures, _guards(blueprint, figures, bands_at))
+        breached = np.any([plan.breaches(pilot, task)[0] for task in tasks], axis=0)
+        if plausible_share * (1 - breached.mean()) >= 1 - STUCK_BUDGET:
+            return plan
+        stuck, implausible, blamed = _stuck(blueprint, plan)
+        needy = [name for name in blamed if figures[name] < most]
+        if stuck - implausible <= STUCK_BUDGET or not needy:
+            is_normal = not blueprint.exercise.rows and not blueprint.exercise.data.fault
+            return Plan(figures, plan.guards, stuck * (is_normal and stuck > 2 * STUCK_BUDGET))
+        figures = figures | {name: figures[name] + 1 for name in needy}
+
+
+BandsAt = Callable[[Task, int], PartBands]
+
+
+def _most_extra(blueprint: Blueprint, weight: Weight) -> int:
+    # R prints four figures, so a sheet with nothing else on it cannot ask for more.
+    has_data = blueprint.by_hand or blueprint.given.software
+    return MOST_EXTRA_FIGURES[weight] if has_data else int(blueprint.exercise.figures < 4)
+
+
+def _rate(landing: Landing) -> float:
+    return float((landing.may_pass if landing.mistake.weight is Weight.CLASSIC else landing.passes).mean())
+
+
+def _figures_for(blueprint: Blueprint, task: Task, bands_at: BandsAt) -> int:
+    """The fewest figures that tell apart every mistake that more figures can."""
+    default = blueprint.exercise.figures
+    is_small = blueprint.by_hand and blueprint.largest_n <= SMALL_N
+    if is_small and not blueprint.shares_data:
+        return default
+    needed = default
+    for place, (term, mistake) in enumerate(blueprint.mistakes_of(task)):
+        is_read_off = term.name in blueprint.output_cells - blueprint.hidden and not term.settings
+        if (is_small and mistake.weight is not Weight.CLASSIC) or (
+            is_read_off and not blueprint.output_cells.issuperset(mistake.formula.inputs)
+        ):
+            continue
+        levels = range(default, default + _most_extra(blueprint, mistake.weight) + 1)
+        rates = (_rate(bands_at(task, figures).landings[place]) for figures in levels)
+        needed = max(
+            needed,
+            next((figures for figures, rate in zip(levels, rates, strict=True) if rate <= CHANCE), default),
+        )
+    return needed
+
+
+def _guards(blueprint: Blueprint, figures: dict[str, int], bands_at: BandsAt) -> dict[str, list[Guard]]:
+    guards: dict[str, list[Guard]] = {name: [] for name in figures}
+    optional: list[tuple[Mask, str, Guard]] = []
+    redrawn = np.zeros(1, dtype=bool)
+    is_small = blueprint.by_hand and blueprint.largest_n <= SMALL_N
+    for task in numeric_tasks(blueprint):
+        bands = bands_at(task, figures[task.id])
+        for place, landing in enumerate(bands.landings):
+            weight, rate = landing.mistake.weight, landing.passes.mean()
+            if weight is Weight.CLASSIC and rate > HOPELESS and is_small:
+                # If more figures would tell it apart, being stuck on it is what calls for them.
+                finest = blueprint.exercise.figures + _most_extra(blueprint, weight)
+                rate = bands_at(task, finest).landings[place].passes.mean()
+            if rate > HOPELESS:
+                continue
+            wanted = [] if weight is Weight.NEAR else [Guard(place, essential=weight is Weight.CLASSIC)]
+            if weight is Weight.CLASSIC and landing.may_pass.mean() <= HOPELESS:
+                wanted.append(Guard(place, however_rounded=True))
+            guards[task.id] += wanted
+            for guard in wanted:
+                redrawn = redrawn | guard.breached(bands)
+            for guard in (Guard(place), Guard(place, however_rounded=True)):
+                optional.append((guard.breached(bands), task.id, guard))
+    for breached, name, guard in sorted(optional, key=lambda option: option[0].mean()):
+        added = (breached & ~redrawn).mean()
+        if (redrawn | breached).mean() <= REDRAW_BUDGET or added <= REDRAW_BUDGET / 5:
+            redrawn = redrawn | breached
+            guards[name].append(guard)
+    return guards
+
+
+def _stuck(blueprint: Blueprint, plan: Plan) -> tuple[float, float, list[str]]:
+    """The share of students for whom no redraw with held pivots will do, the share for whom none is
+    even plausible, and the parts that are in the way."""
+    count = 1 if blueprint.is_fixed else STUCK_PILOT_SIZE
+    waiting = [draw.key for draw in _pilot_draws(range(count))]
+    never_plausible = set(waiting)
+    in_the_way: dict[str, list[bytes]] = {task.id: [] for task in numeric_tasks(blueprint)}
+    for attempts in (range(1),) if blueprint.is_fixed else (range(4), range(4, 16), range(16, HELD_ATTEMPTS)):
+        draws = [Draw(key, attempt) for key in waiting for attempt in attempts]
+        served = set()
+        for batch in blueprint.batches(len(draws)):
+            if candidates := Candidates(blueprint, draws[batch]).only_plausible():
+                keys = [draw.key for draw in candidates.draws]
+                never_plausible -= set(keys)
+                breached = np.zeros(len(keys), dtype=bool)
+                for task in numeric_tasks(blueprint):
+                    essential, _ = plan.breaches(candidates, task)
+                    in_the_way[task.id] += [keys[column] for column in np.flatnonzero(essential)]
+                    breached |= essential
+                served |= {keys[column] for column in np.flatnonzero(~breached)}
+        waiting = [key for key in waiting if key not in served]
+    stuck = set(waiting)
+    counts = {name: sum(key in stuck for key in keys) for name, keys in in_the_way.items()}
+    blamed = [name for name, times in counts.items() if times and times >= max(counts.values()) / 2]
+    return len(stuck) / count, len(never_plausible) / count, blamed
