@@ -49,6 +49,7 @@ def read_equation(tokens: Tokens, box: Box, numerals: Numerals) -> Reading:
     for side in sides:
         _check_subject(side, box)
 
+    right = [token for token in right if token.kind != "currency" or not are_own_units([token], box)]
     parser = _Sum(without_flourish(right), numerals)
     line = parser.sum()
     rest = parser.tokens[parser.at :]
@@ -157,9 +158,9 @@ def _check_subject(side: Tokens, box: Box) -> None:
             is_function = token.text in FUNCTIONS or re.match(r"(?:log|ln|sqrt)_?[xy0-9]", token.text)
             fits = not is_function and not token.power and (token.text not in parts or "y" in kinds)
         elif token.kind == "x":
-            fits = is_argument and index > 1
+            fits = (is_argument or kinds[index - 1] == "=") and index > 1
         else:
-            fits = is_hyphen or (token.kind in ("y", "(", ")", "|", "^", "*", ",", ".") and not token.power)
+            fits = is_hyphen or (token.kind in ("y", *"()|^*,.=") and not token.power)
         if not (fits or token.text in ("'", "_")) or kinds.count("y") > 1:
             raise _wrong_roles()
 
@@ -175,8 +176,10 @@ class _Sum(Cursor):
                 raise self.refusal() if self.peek().kind == "word" else _no_variable()
             if (line.slope is None) == (other.slope is None) or self.peek().kind in ("+", "-"):
                 raise self.refusal()
-            intercept = EXACT.add(line.intercept, other.intercept)
-            return _Line(intercept, other.slope if line.slope is None else line.slope)
+            constant, term = (line, other) if line.slope is None else (other, line)
+            # Adding a zero would pad the digits that were typed.
+            shifted = EXACT.add(constant.intercept, term.intercept) if term.intercept else constant.intercept
+            return _Line(shifted, term.slope)
         return line
 
     def _term(self) -> _Line:

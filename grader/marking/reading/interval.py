@@ -17,8 +17,8 @@ from grader.marking.reading.tokens import Token, Tokens, closing, count
 
 _EXAMPLE = "type the two ends like (1.2, 3.4)."
 _SEPARATORS = frozenset([",", ";", "..", "...", "~", "->", "±", "to", "and", "through", "&", "|"])
-_ROLES = dict.fromkeys(["lower", "low", "lwr", "ll", "lb", "lcl", "min"], "lower")
-_ROLES |= dict.fromkeys(["upper", "high", "upr", "ul", "ub", "ucl", "max"], "upper")
+_ROLES = dict.fromkeys(["lower", "low", "lwr", "ll", "lb", "lcl", "min", "l"], "lower")
+_ROLES |= dict.fromkeys(["upper", "high", "upr", "ul", "ub", "ucl", "max", "u"], "upper")
 _ENDS = frozenset(["bound", "limit", "end", "endpoint", "ci", "value"])
 # Far more than two grouped numbers need. It keeps the number of cuts small.
 _MAX_NUMBERS, _MAX_TOKENS = 10, 48
@@ -75,8 +75,8 @@ def _without_roles(tokens: Tokens) -> tuple[Tokens, list[str]]:
     in_label = False
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         role = _ROLES.get(token.text.split("_")[0])
-        # Pounds, minutes and microlitres are units unless a value follows.
-        if role and (token.text not in ("lb", "min", "ul") or _is_label(kept, following)):
+        # Pounds, minutes and litres are units unless a value follows.
+        if role and (token.text not in ("lb", "min", "l", "ul", "u") or _is_label(kept, following)):
             roles.append(role)
             in_label = True
         elif in_label and token.kind == ")" and kept and kept[-1].kind == "(":

@@ -15,10 +15,10 @@ def _words(text: str) -> frozenset[str]:
 HARMLESS = _words(
     "a about adj adjusted an ans answer approx approximately around average bar best between ca ci circa "
     "coef coefficient conf confidence correlation crit critical determination deviation equation err error "
-    "est estimate estimated exactly expected final fit fitted for from get got hat i in intercept interval "
-    "it line maybe mean model multiple my of pred predicted prediction probability regression residual "
-    "result roughly rounded sample sd se sig significant slope so square squared squares standard stat "
-    "statistic std sum test the therefore think total val value variance we"
+    "est estimate estimated exactly expected final fit fitted for from get got hat i in increase intercept "
+    "interval it line maybe mean model multiple my of pred predicted prediction probability regression "
+    "residual result roughly rounded sample sd se sig significance significant slope so square squared "
+    "squares standard stat statistic std sum test the therefore think total val value variance we"
 )
 # Words after which a number is not itself the answer.
 FUNCTIONS = _words(
@@ -105,7 +105,7 @@ def _check_working(side: Tokens, box: Box, first: bool) -> None:
     """Refuses a side that ends one statement and starts another, as in `b0 = -5.1, b1 = 0.22`."""
     after_number = is_sum = in_brackets = False
     for index, token in outside_brackets(side):
-        if after_number and not _continues(side[index:], box, first, is_sum):
+        if after_number and not _continues(side, index, box, first, is_sum):
             raise several_numbers()
         if token.kind == "(":
             is_argument = index > 0 and side[index - 1].kind in ("word", "y")
@@ -121,17 +121,18 @@ def _check_working(side: Tokens, box: Box, first: bool) -> None:
             raise several_numbers()
 
 
-def _continues(rest: Tokens, box: Box, first: bool, is_sum: bool) -> bool:
+def _continues(side: Tokens, index: int, box: Box, first: bool, is_sum: bool) -> bool:
     """Whether what follows a number belongs to the same piece of working."""
-    token = rest[0]
+    token, rest = side[index], side[index:]
     if "\n" in token.gap:
         return False
     if token.kind == "number":
         return token.gap == " " and len(re.split(r"[.,]", token.text)[0]) == 3
     if token.kind == "x" or token.text == "x" or token.text in box.x_names:
-        return is_sum or len(rest) > 1
+        return is_sum or count(rest, "number") > 0
     if token.kind == "word":
-        is_unit = are_own_units(rest, box) or (first and len(rest) == 1 and is_measure(token))
+        is_conversion = first and len(side) == 2 and is_measure(token)  # 3270 g = 3.27 kg
+        is_unit = is_conversion or are_own_units(rest, box)
         return is_unit or token.text in FUNCTIONS or (token.text == "hat" and first)
     return token.kind in _OPERATORS or token.kind in ("(", ")", "%", "..", "currency")
 
@@ -155,12 +156,23 @@ def drop_lead(tokens: Tokens, box: Box) -> Tokens:
             raise ambiguous(f"“{word.text}” may change the value; type just the answer.")
     _check_label(lead, box)
     strange = [word for word in words if not _is_familiar(word.text, names)]
-    # One unknown word is taken for a name, unless it is a unit.
-    doubtful = strange and not own_line and (len(words) > 1 or is_measure(strange[0]))
+    # One unknown word is taken for a name, unless it is a unit or a slip for “negative” or the like.
+    doubtful = (
+        strange
+        and not own_line
+        and (len(words) > 1 or is_measure(strange[0]) or _is_misspelt(strange[0].text))
+    )
     if doubtful and not are_own_units(strange, box):
         raise ambiguous(f"It is not clear what “{strange[0].text}” means here; type just the answer.")
     _check_join(lead[-1], rest, box)
     return rest
+
+
+def _is_misspelt(word: str) -> bool:
+    from difflib import get_close_matches  # rarely needed, and slow to import
+
+    meaningful = ("negative", "minus", "decrease", "greater", "less", "below", "under", "above", "sqrt")
+    return bool(get_close_matches(word, meaningful, cutoff=0.7))
 
 
 def _lead_step(tokens: Tokens, index: int) -> int:

@@ -137,6 +137,8 @@ def _fold(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Cf" or "\ufe00" <= character <= "\ufe0f":
         return ""
+    if category in ("Cs", "Cc") and not character.isspace():
+        return "\ufffd"  # reasons quote the text, and must be fit to print
     if category == "Nd":
         return str(unicodedata.decimal(character))
     parts = unicodedata.normalize("NFKD" if category[0] == "L" else "NFKC", character)

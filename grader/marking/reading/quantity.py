@@ -82,8 +82,7 @@ def stray(rest: Tokens) -> Refusal:
         return unreadable("The answer stops short; check that all of it was typed.")
     token = rest[0]
     if junk := next((token for token in rest if token.kind == "junk"), None):
-        shown = f"“{junk.text}”" if junk.text.isprintable() else "An invisible character"
-        return unreadable(f"{shown} has no place in a number; type the answer again without it.")
+        return unreadable(f"“{junk.text}” has no place in a number; type the answer again without it.")
     if count(rest, "^") > 1:
         return unreadable("Powers of powers are not read; type the number itself.")
     if token.kind == "±":

@@ -19,7 +19,7 @@ class Token(NamedTuple):
 Tokens = list[Token]
 
 _END = r"(?![^\W\d])"
-_VALUE = r"-?[0-9]*[.,]?[0-9]+"
+_VALUE = r"-?(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+)(?![.,]?[0-9])"
 _DF = r"(?:d\.?f\.?|degrees of freedom)"
 _REMARK = "|".join(
     (
@@ -29,16 +29,18 @@ _REMARK = "|".join(
         rf"(?:on|with) [0-9]+(?: and [0-9]+)? {_DF}",
         rf"(?:(?:at|when) [^\W\d]\w*|(?:for|if|given|with) (?:x\w*|alpha|df)) ?= ?{_VALUE}"
         r"(?: [^\W\d]+(?= ?[,:)]| is ))?,?",
-        rf"at {_VALUE}(?: [^\W\d]+)?(?= ?[=:]| is )",
+        rf"at {_VALUE}(?: [^\W\d]+)?(?= ?[=:]| is )|at {_VALUE} [a-z]+\.?$",
     )
 )
 _ASIDE = "|".join(
     (
-        rf"\((?:{_REMARK}|[0-9]+ {_DF}|{_DF} ?= ?[0-9]+|[89][0-9] ?%(?: [cp]i|(?=\) ?[=:(\[])))\)",
+        rf"\((?:{_REMARK}|(?:1, ?)?[0-9]+ {_DF}|{_DF} ?= ?[0-9]+|[89][0-9] ?%(?: [cp]i|(?=\) ?[=:(\[])))\)",
         rf"(?:, ?)?(?:{_REMARK}){_END}",
         r"[5-9][0-9](?:\.[0-9])? ?% ?(?=(?:[cp]\.?i|conf|confidence|prediction|interval|lower|upper)\b)",
+        r"(?<=(?:low|upp)er )[89][0-9](?:\.0)?%(?= ?[=:]? -?[0-9.])",
         # What R and Python print round a value: prompts, indices, column heads and types.
-        r"^>{1,3} [a-z][^\n]*\n(?: *1 *\n)?|^## +1 *\n|(?<![^\n])(?:##?|#>)(?= |\[)|\[1,?\](?=\s+\S)|^1 *\n",
+        r"^>{1,3} [a-z][^\n]*\n(?: *1 *\n)?|^(?:## +)?1 *\n",
+        r"(?<![^\n])(?:##?|#>)(?= |\[)|\[1,?\](?=\s+\S|-?[0-9])",
         r"(?:2\.5 ?% +97\.5|5 ?% +95|0\.5 ?% +99\.5) ?%(?=\s+\S)",
         r"(?:name: \w+, )?dtype: \w+",
     )
@@ -56,9 +58,9 @@ _PATTERNS = (
         rf"(?P<exponent> ?ee? ?(?:[+-]? ?[0-9]+|\([+-]?[0-9]+\))| ?[x*] ?10 ?{_POWER})?",
     ),
     ("±", r"±|\+ ?/ ?-|plus(?: or |[ /-])minus\b"),
+    ("=", r"<-(?= )|=(?!>)|(?:equals|equal to)\b"),
     ("<", r"<(?:<| ?=)?|(?:(?:less|smaller|lower) than(?: or equal to)?|below|under|at most)" + _END),
     (">", r"> ?=|=>|>|(?:(?:more|greater|larger|higher) than(?: or equal to)?|above|at least)" + _END),
-    ("=", r"=|(?:equals|equal to)\b"),
     (":", r":|(?:is|was|are|be)\b"),
     ("~", r"~|->"),
     ("-", r"-|(?:minus|negative|neg)\b"),

@@ -56,6 +56,7 @@ def test_table(name, kind):
         ("p < .001", PROBABILITY, "<0.001"),
         ("(1.20, 3.40)", INTERVAL, "1.20;3.40"),
         ("y = 0.220x - 5.10", Box("equation"), "-5.10;0.220"),
+        ("y = 2x + 1.5e20", Box("equation"), "1.5e+20;2"),
         ("±2.024", Box("number", plus_minus=True), "2.024"),
         ("t* = +/- 2.024", Box("number", plus_minus=True), "2.024"),
         ("1 ± 2.024", Box("number", plus_minus=True), "ambiguous"),
