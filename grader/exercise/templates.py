@@ -40,7 +40,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 def _as_markdown(value: object) -> object:
     if isinstance(value, float):
-        return plain(value)
+        return f"{value:.12g}" if 0 < abs(value) < 1e-6 else plain(value)
     if isinstance(value, Markdown | jinja2.Undefined) or not isinstance(value, str | Named):
         return value
     return markup.escape(str(value))
@@ -107,6 +107,11 @@ class Templates:
 def _template_files(folder: Path) -> dict[str, Path]:
     paths = (path for path in sorted(folder.rglob("*")) if path.suffix in SUFFIXES and path.is_file())
     return {path.relative_to(folder).as_posix(): path for path in paths if not path.name.startswith(".")}
+
+
+def render(environment: jinja2.Environment, name: str, context: Mapping[str, Any]) -> str:
+    with blaming(lambda problem, _: GraderError(f"In the template {name}, or one that it uses: {problem}")):
+        return environment.get_template(name).render(context)
 
 
 @contextmanager

@@ -44,6 +44,7 @@ class Variant(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     exercise: str
     code: str
     story: str  # Markdown with $LaTeX$
+    names: dict[str, str] = {}  # the made-up people and places in its wording
     # As printed, before any logarithm. Empty where everyone has all of the exercise's own rows.
     x: tuple[float, ...] = ()
     y: tuple[float, ...] = ()

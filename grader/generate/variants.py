@@ -153,7 +153,8 @@ class Generator:
     def _worded(self, variant: Variant, key: bytes) -> Variant:
         x, y = self.blueprint.data_of(variant)
         context = story_context(self.blueprint, len(x), min(x), max(x))
-        context |= invent(self._invented, partial(streams.integer, key))
+        names = {name: str(value) for name, value in invent(self._invented, partial(streams.integer, key)).items()}
+        context |= names
         questions = tuple(
             self._worded_question(
                 place,
@@ -166,7 +167,7 @@ class Generator:
             )
         )
         return structs.replace(
-            variant, code=streams.code(key), story=str(self._story(context)), questions=questions
+            variant, code=streams.code(key), story=str(self._story(context)), names=names, questions=questions
         )
 
     def _worded_question(self, place: int, question: Question, key: bytes, context: Context) -> Question:
