@@ -83,6 +83,15 @@ class Marker:
                 )
         return marks
 
+    def mark_part(self, task: Task, variants: Sequence[Variant], texts: Sequence[str]) -> list[Mark]:
+        """One part for each student, against its band alone, as an LMS would mark it."""
+        place = self.blueprint.tasks.index(task)
+        box, questions = self._boxes[place], (variant.questions[place] for variant in variants)
+        return [
+            self._against_key(task, question, text, read(text, with_options(box, question), "."))
+            for question, text in zip(questions, texts, strict=True)
+        ]
+
     def _against_key(self, task: Task, question: Question, text: str, reading: Reading) -> Mark:
         mistakes: tuple[str, ...] = ()
         verdict: Verdict
