@@ -290,9 +290,13 @@ _NUMBER = {
 
 
 def read_numbers(
-    path: Path | str, columns: Sequence[str], decimal_mark: DecimalMark | None = None
+    path: Path | str,
+    columns: Sequence[str],
+    decimal_mark: DecimalMark | None = None,
+    *,
+    keep_missing: bool = False,
 ) -> Numbers:
-    """The named columns as finite numbers, without the rows in which any of them is missing."""
+    """The named columns as finite numbers. A row that lacks one is dropped, or kept with a NaN."""
     wanted = {fold(column) for column in columns}
     table = read_table(path, lambda cell: fold(cell) in wanted)
     indexes = [_column_index(table, column) for column in columns]
@@ -303,7 +307,7 @@ def read_numbers(
         if any(fold(cell).rstrip(":") in _SUMMARY_ROWS for cell in row.cells[:2]):
             raise GraderError(f"{table.name}:{row.line}: is a total or mean, not data. Delete that row.")
     values = [_column_values(table, index, decimal_mark) for index in indexes]
-    complete = [row for row in zip(*values, strict=True) if not any(map(math.isnan, row))]
+    complete = [row for row in zip(*values, strict=True) if keep_missing or not any(map(math.isnan, row))]
     return Numbers(
         tuple(tuple(row[position] for row in complete) for position in range(len(indexes))),
         tuple(table.header[index] for index in indexes),
