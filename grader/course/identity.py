@@ -87,7 +87,11 @@ class Matcher:
 
     @cached_property
     def _public(self) -> _Index:
-        return self._index(lambda s: (_as_number(text) or fold(text) for text in _public_identifiers(s)))
+        return self._index(lambda student: map(fold, _public_identifiers(student)))
+
+    @cached_property
+    def _public_numeric(self) -> _Index:
+        return self._index(lambda student: map(_as_number, _public_identifiers(student)))
 
     @cached_property
     def _by_number(self) -> _Index:
@@ -138,7 +142,7 @@ class Matcher:
 
     def find_name(self, name: str) -> Match:
         """By the whole name, in any order."""
-        found = self._by_name.get(name_key(name)) or self._by_run_together.get("".join(_words(name)), ())
+        found = self._by_name.get(name_key(name)) or self._by_run_together.get("".join(_words(name)), [])
         return Match(found, guess=True)
 
     def find_lms_id(self, lms: str, lms_id: str) -> Match:
@@ -151,8 +155,11 @@ class Matcher:
             return match
         if (same := self._by_id.get(other.id)) and same.lms == other.lms:
             return Match((same,))
-        keys = (_as_number(text) or fold(text) for text in _public_identifiers(other))
-        matches = [Match(self._public[key]) for key in keys if key in self._public]
+        matches = [
+            Match(found)
+            for text in _public_identifiers(other)
+            if (found := self._public.get(fold(text)) or self._public_numeric.get(_as_number(text)))
+        ]
         unique = {match.student.id: match.student for match in matches if match.student}
         if matches:
             return Match(list(unique.values())) if unique else matches[0]

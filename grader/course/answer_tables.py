@@ -1,0 +1,237 @@
+"""Tables of answers: a spreadsheet, or a Google or Microsoft Forms download."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+import msgspec
+
+from grader.course.answer_forms import PartIndex, repeated
+from grader.course.answer_times import read_time, read_times
+from grader.course.identity import Match, Matcher
+from grader.course.roster import Kind, Student, heading_kind
+from grader.errors import GraderError
+from grader.tables import Row, Table, fold, parse_table, quoted
+
+# In order of preference.
+_TIME_HEADINGS = (
+    "completion time",
+    "timestamp",
+    "submitted",
+    "submitted at",
+    "submission time",
+    "completed",
+    "start time",
+    "date",
+    "time",
+)
+_SERVICE_COLUMN = re.compile(
+    r"(points|feedback) - .*|.* \[(score|feedback)\]|(total )?(score|points)|quiz feedback"
+    r"|(last modified|grade posted) time"
+)
+_ASKS_WHO = re.compile(r"(?:\d+[.)] )?(?:(?:what is|what's|enter|please enter|type) )?(?:your )?([^(:?]*)")
+
+
+class Entry(msgspec.Struct, frozen=True):
+    """One row or form. `times` has its time under each possible order of day and month, or is empty."""
+
+    student: Student | None
+    answers: dict[str, str]
+    source: str
+    times: tuple[datetime, ...] = ()
+
+
+class Reading:
+    """What the readers share: the class, the parts, and the problems found so far."""
+
+    def __init__(self, students: Sequence[Student], parts: PartIndex) -> None:
+        self.matcher = Matcher(students)
+        self.parts = parts
+        self.problems: list[str] = []
+        self.guesses: list[str] = []
+
+    def identify(self, claims: Sequence[tuple[str, Match]], source: str) -> Student | None:
+        """Choose among (text, match), most trusted first, and report what is unknown or in conflict."""
+        for position, (text, match) in enumerate(claims):
+            student = match.student
+            if not student or not self._fits_earlier(student, claims[:position]):
+                continue
+            for other_text, other in claims[position + 1 :]:
+                if other.student and other.student != student:
+                    self.problems.append(
+                        f"{source}: {quoted(text)} and {quoted(other_text)} are different students; "
+                        f"the answers count for {quoted(student.id)}. Check whose they are."
+                    )
+                    break
+            if all(other.guess for _, other in claims if other.student == student):
+                self.guesses.append(f"{quoted(text)} as {quoted(student.id)}")
+            return student
+        self.problems.append(f"{source}: {self._why_unknown(claims)}")
+        return None
+
+    @staticmethod
+    def _fits_earlier(student: Student, claims: Sequence[tuple[str, Match]]) -> bool:
+        return all(student in match.candidates for _, match in claims if match.ambiguous)
+
+    def _why_unknown(self, claims: Sequence[tuple[str, Match]]) -> str:
+        if not claims:
+            return "these answers name no student, so they were not marked. Add the student's id."
+        for text, match in claims:
+            if match.ambiguous:
+                ids = " or ".join(quoted(student.id) for student in match.candidates[:5])
+                return f"{quoted(text)} could be {ids}, so these answers were not marked. Give the exact id."
+        names = " / ".join(quoted(text) for text, _ in claims)
+        return f"{names} is not on the roster, so these answers were not marked." + self.matcher.suggest(
+            claims[0][0]
+        )
+
+
+Layout = Callable[[Table, Reading], list[Entry] | None]
+"""Reads one kind of table, or returns None for a table of another kind."""
+
+
+def answer_table(data: bytes, name: str, parts: PartIndex) -> Table:
+    """A file's content as a table, found by its headings for students and parts."""
+    return parse_table(data, name, lambda cell: bool(parts.in_title(cell[:300]) or _who_kind(cell[:300])))
+
+
+def _who_kind(heading: str) -> Kind | None:
+    question = _ASKS_WHO.match(fold(heading))
+    return heading_kind(question[1]) if question else None
+
+
+def column_for_each_part(table: Table, reading: Reading) -> list[Entry] | None:
+    """The layout with a row for each submission and a column for each part."""
+    parts = _part_columns(table, reading.parts)
+    if not parts:
+        return None
+    others = [index for index in range(len(table.header)) if index not in parts]
+    clocks = _time_columns(table, others)
+    who = _who_columns(table, [index for index in others if index not in clocks], clocks)
+    if not who:
+        return None
+    _report_columns(table, reading, parts, [index for index in others if index not in clocks])
+    times = read_times([row.cells[clocks[0]] if clocks else "" for row in table.rows])
+    entries = []
+    for row, time in zip(table.rows, times, strict=True):
+        source = f"{table.name}:{row.line}"
+        if row.fault:
+            start = quoted(row.cells[who[0][0]].strip())
+            reading.problems.append(f"{source}: the row of {start} was not marked: it {row.fault}.")
+            continue
+        answers = dict.fromkeys(reading.parts.keys, "")
+        for index, key in parts.items():
+            cell, earlier = row.cells[index], answers[key]
+            if earlier and not fold(cell):
+                continue
+            if earlier and fold(earlier) not in ("", fold(cell)):
+                reading.problems.append(f"{source}: {repeated(reading.parts.labels[key], earlier, cell)}")
+            answers[key] = cell
+        student = None
+        if not is_blank(answers):
+            student = reading.identify(_claims(row, who, reading.matcher), source)
+            if student and row.short:
+                reading.problems.append(
+                    f"{source}: has fewer cells than headings; the last ones were taken as blank. "
+                    "Check that each answer is in its own column."
+                )
+        entries.append(Entry(student, answers, source, time))
+    return entries
+
+
+def is_blank(answers: dict[str, str]) -> bool:
+    """Whether nothing visible was typed for any part."""
+    return not any(map(fold, answers.values()))
+
+
+def _part_columns(table: Table, parts: PartIndex) -> dict[int, str]:
+    """Each part's columns. A bare label outranks a title that starts with it, and that a bracketed one."""
+
+    def in_brackets(heading: str) -> list[str]:
+        labels = re.findall(r"\s[(\[]([^()\[\]]+)[)\]]", heading)
+        return [key for label in labels for key in parts.named(label)]
+
+    columns: dict[int, str] = {}
+    for find in (parts.named, parts.in_title, in_brackets):
+        taken = set(columns.values())
+        for index, heading in enumerate(table.header):
+            keys = [] if index in columns or _SERVICE_COLUMN.fullmatch(fold(heading)) else find(heading)
+            if find is in_brackets and parts.in_title(heading):
+                continue
+            if len(keys) == 1 and keys[0] not in taken:
+                columns[index] = keys[0]
+    return dict(sorted(columns.items()))
+
+
+def _time_columns(table: Table, candidates: list[int]) -> list[int]:
+    """The columns of times, best first. In another language, the leading ones are known by content."""
+    headed = [i for heading in _TIME_HEADINGS for i in candidates if fold(table.header[i]) == heading]
+    first_cells = {i: row.cells[i] for row in table.rows[:1] for i in candidates[:3] if i not in headed}
+    timed = [
+        i for i, cell in first_cells.items() if ":" in cell and (read_time(cell) or read_time(cell, True))
+    ]
+    return headed + timed[::-1]
+
+
+def _who_columns(table: Table, candidates: list[int], clocks: list[int]) -> list[tuple[int, Kind]]:
+    """The columns that name the student, most trusted first."""
+    kinds = {index: kind for index in candidates if (kind := _who_kind(table.header[index]))}
+    order: list[Kind] = ["student", "id", "number", "username", "email", "name", "first", "last"]
+    if {1, 2} <= set(clocks) or "start time" in map(fold, table.header[1:2]):
+        kinds.pop(0, None)  # Microsoft's ID counts the rows
+    if {0, 1} & set(clocks) and 0 not in kinds:
+        # A forms service records who was signed in, whereas an id is typed.
+        order = ["email", "username", "student", "id", "number", "name", "first", "last"]
+    return [(index, kind) for kind in order for index in kinds if kinds[index] == kind]
+
+
+def _report_columns(table: Table, reading: Reading, parts: dict[int, str], others: list[int]) -> None:
+    place = f"{table.name}:{table.header_line}"
+    report = reading.problems.append
+    for index in others:
+        heading = table.header[index]
+        if _who_kind(heading) or _SERVICE_COLUMN.fullmatch(fold(heading)):
+            continue
+        if len(keys := reading.parts.in_title(heading)) == 1:
+            report(f"{place}: column {quoted(heading)} was not read, as another is headed {keys[0]}.")
+        elif heading:
+            report(f"{place}: column {quoted(heading)} {reading.parts.complaint(heading)}")
+        elif index and any(row.cells[index].strip() for row in table.rows):  # the first is R's row names
+            report(f"{place}: column {index + 1} has no heading, so it was not read.")
+    for index, key in parts.items():
+        if not reading.parts.in_title(table.header[index]):
+            report(f"{place}: column {quoted(table.header[index])} was read as {key}.")
+    if absent := [label for key, label in reading.parts.labels.items() if key not in parts.values()]:
+        report(f"{place}: there is no column for {', '.join(absent)}, so those answers are blank.")
+    for title in table.unread_sheets:
+        report(f"{table.name}: sheet {quoted(title)} was not read. Save it as a file of its own.")
+
+
+def _claims(row: Row, who: list[tuple[int, Kind]], matcher: Matcher) -> list[tuple[str, Match]]:
+    cells = [(kind, text) for index, kind in who if (text := row.cells[index].strip())]
+    claims = [
+        (text, matcher.find_number(text) if kind == "number" else matcher.find(text))
+        for kind, text in cells
+        if kind not in ("name", "first", "last") and (kind, text) != ("email", "anonymous")
+    ]
+    unknown_id = any("@" not in text and not match.candidates for text, match in claims)
+    halves = " ".join(text for kind, text in cells if kind in ("first", "last"))
+    for name in filter(None, [*(text for kind, text in cells if kind == "name"), halves]):
+        match = matcher.find(name)
+        namesake = match.student
+        # Somebody from another class may share a name: an id that the roster contradicts rules it out.
+        if unknown_id and namesake and (namesake.number or "@" not in namesake.id != namesake.name):
+            match = Match()
+        claims.append((name, match))
+    return claims
+
+
+def unusable_table(table: Table, parts: PartIndex) -> GraderError:
+    """Why no layout could read a table."""
+    found = ", ".join(map(quoted, table.header[:12]))
+    lacking = "names the student" if _part_columns(table, parts) else "is headed by a part"
+    wanted = ",".join(["student", *parts.labels.values()])
+    return GraderError(
+        f"{table.name}:{table.header_line}: no column {lacking} (found {found}). "
+        f"The header should be: {wanted}"
+    )

@@ -1,0 +1,81 @@
+"""Getting each student their own files: a zip for Moodle, or a table for a mail merge."""
+
+import io
+import re
+import zipfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from grader.course.gradebooks import Warn, refuse
+from grader.course.identity import pair_up
+from grader.course.roster import Roster, Student, read_roster
+from grader.errors import GraderError
+from grader.tables import csv_text, quoted, read_bytes
+
+MOODLE_STEPS = (
+    "In the assignment's settings, turn on 'Feedback files' and 'Offline grading worksheet'. "
+    "Among its grading actions, choose 'Upload multiple feedback files in a zip'."
+)
+
+
+def moodle_feedback_zip(
+    worksheet: Path | str | Roster | None,
+    students: Sequence[Student],
+    files: Mapping[str, Sequence[Path]],
+    *,
+    warn: Warn = refuse,
+) -> bytes:
+    """A zip that a Moodle assignment shares out as feedback files.
+
+    Participant numbers differ between assignments, so they come from this one's grading worksheet; None
+    means that the roster was that worksheet. `warn` is told of each student who is not in it.
+    """
+    roster = read_roster(worksheet) if isinstance(worksheet, Path | str) else worksheet
+    participants = [
+        row for row in (roster.students if roster else students) if row.lms == "moodle" and row.lms_id
+    ]
+    if not participants:
+        raise GraderError(
+            f"{worksheet if isinstance(worksheet, Path | str) else 'The roster'} has no participant numbers. "
+            "Use the file from 'Download grading worksheet' in the Moodle assignment."
+        )
+    rows = pair_up(students, participants)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for student in students:
+            own = files.get(student.id, ())
+            if len({path.name for path in own}) < len(own):
+                raise GraderError(f"{quoted(student.id)} has two files of one name. Rename one of them.")
+            if row := rows.get(student.id):
+                for path in own:
+                    archive.writestr(_moodle_name(row, path.name), read_bytes(path))
+            elif own:
+                warn(f"{quoted(student.id)} is not in the worksheet just once. Send their files by hand.")
+    return buffer.getvalue()
+
+
+def _moodle_name(participant: Student, file_name: str) -> str:
+    """Moodle splits at the first four underscores, and skips a name that starts with a dot or a tilde."""
+    name = " ".join(re.findall(r"[^\W_]+", participant.name))[:40] or "Participant"
+    return f"{name}_{participant.lms_id}_assignsubmission_file_{file_name}"
+
+
+def mail_merge_table(
+    students: Sequence[Student], files: Mapping[str, Sequence[Path]], *, warn: Warn = refuse
+) -> str:
+    """CSV with id, name, email and a column for each attachment's full path, for the students with files.
+
+    `warn` is told of students with no email address. Their rows stay, for the address to be filled in.
+    """
+    served = [student for student in students if files.get(student.id)]
+    if lacking := [student.id for student in served if not student.email]:
+        warn(
+            f"The roster has no email address for {len(lacking)} of {len(served)} students, such as "
+            f"{quoted(lacking[0])}. Fill in their email column before sending."
+        )
+    width = max((len(files[student.id]) for student in served), default=1)
+    rows = []
+    for student in served:
+        paths = [str(path.absolute()) for path in files[student.id]]
+        rows.append([student.id, student.name, student.email, *paths, *[""] * (width - len(paths))])
+    return csv_text(["id", "name", "email", *(f"attachment{n}" for n in range(1, width + 1))], rows)
