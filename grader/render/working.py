@@ -1,0 +1,195 @@
+"""The steps of a worked solution, derived from the table of quantities.
+
+Each step is computed from the digits that the earlier steps show, so a reader can reproduce it.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+
+from grader.exercise.blueprint import Blueprint, Task
+from grader.exercise.variables import plain
+from grader.exercise.variant import Variant
+from grader.marking.reach import printed_ranges
+from grader.regression.fits import Fits
+from grader.regression.formula import Call, Exact, Formula
+from grader.regression.quantity import Route, Term
+from grader.regression.rounding import last_place, to_figures
+from grader.regression.samples import Array
+from grader.render.notation import ATOM, PRODUCT, SUM, Piece, in_numbers, in_symbols, number
+
+EXTRA_FIGURES_TRIED = (2, 3, 4, 6, 8)
+FULL_PRECISION = 13
+SUMMANDS_SHOWN = 3
+R_P_FLOOR = "2.2e-16"
+
+Values = dict[Term, Array]
+
+
+class Step(Struct, frozen=True):
+    """One equation, in LaTeX pieces between which a line may break."""
+
+    pieces: tuple[str, ...]
+    is_read_off: bool = False
+
+
+def written(value: float) -> str:
+    return plain(value) if value == 0 or 1e-5 <= abs(value) < 1e15 else f"{value:.{FULL_PRECISION}g}"
+
+
+class Outline:
+    """Which steps each part of an exercise shows. None is shown twice."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.blueprint, self._routes = blueprint, blueprint.written_routes
+        self.route: dict[Term, Route | None] = {}
+        self.steps = [self._steps_for(task) for task in blueprint.tasks]
+        self.heads = {term: self._head(term, route) for term, route in self.route.items()}
+
+    def _steps_for(self, task: Task) -> list[Term]:
+        steps: list[Term] = []
+
+        def visit(term: Term) -> None:
+            if term not in self.route:
+                route = self._route_to(term)
+                for source in self._routes.inputs(route, term) if route else ():
+                    visit(source)
+                self.route[term] = route
+                # A raw sum needs no line of its own: it appears where it is substituted.
+                is_raw_sum = route and route.unrounded and self.blueprint.table[term.name].never_rounded
+                if (route and not is_raw_sum) or self._routes.is_printed(term):
+                    steps.append(term)
+
+        needed = self.blueprint.needed_by(task)
+        for term in needed:
+            visit(term)
+        # A result found on the way to an earlier answer is shown again where it is asked for.
+        return steps or (needed if task.term and len(needed) == 1 else [])
+
+    def _route_to(self, term: Term) -> Route | None:
+        taught = self._routes.taught.get(term)
+        stable = self.blueprint.table[term.name].stable
+        # With the data at hand, sums about the means need fewer digits than raw sums do.
+        about_means = (
+            route for route in self._routes.forward[term] if route.text == stable and summand(route.formula)
+        )
+        route = next(about_means, taught) if taught else None
+        return None if route and route.formula.is_condition else route
+
+    def _head(self, term: Term, route: Route | None) -> str:
+        table = self.blueprint.table
+        symbol = table[term.name].symbol
+        return f"{symbol} = {in_symbols(route.formula, lambda name: table[name].symbol)}" if route else symbol
+
+
+def summand(formula: Formula) -> Formula | None:
+    """What is added up, if the formula is one sum over the data."""
+    if isinstance(formula.tree, Call) and formula.tree.operation == "total":
+        return Formula(formula.text, formula.tree.operands[0], formula.inputs, formula.operations)
+    return None
+
+
+class Working:
+    """The numbers in the steps, for a batch of variants."""
+
+    def __init__(self, outline: Outline, variants: Sequence[Variant], fits: Fits) -> None:
+        self._outline, self._variants, self._fits = outline, variants, fits
+        self._blueprint = outline.blueprint
+        self._printed = printed_ranges(self._blueprint, fits) if self._blueprint.output_cells else {}
+
+    def _chain(self, figures: int) -> Values:
+        fits, values = self._fits, Values()
+        for term, route in self._outline.route.items():
+            value = fits.value(term)
+            if route:
+                value = route.formula.evaluate(Exact(fits.samples), self._lookup(values.__getitem__, term))
+                value = to_figures(value, FULL_PRECISION if fits.table[term.name].never_rounded else figures)
+            elif self._is_read_off(term):
+                low, high = self._printed[term.name]
+                nearer = np.where(np.abs(low - value) <= np.abs(high - value), low, high)
+                value = np.where(np.isnan(nearer), to_figures(value, figures), nearer)
+            values[term] = value
+        return values
+
+    def _lookup(self, value_of: Callable[[Term], Array], owner: Term) -> Callable[[str], Array]:
+        return lambda name: value_of(self._fits.table.term(name, owner.settings))
+
+    def _is_read_off(self, term: Term) -> bool:
+        return self._blueprint.written_routes.is_printed(term)
+
+    @cached_property
+    def _values(self) -> dict[Term, list[float]]:
+        """For each variant, the chain with the fewest figures that still gives every answer."""
+        figures = max(question.figures for variant in self._variants for question in variant.questions)
+        figures = figures or self._blueprint.exercise.figures
+        best = full = self._chain(FULL_PRECISION)
+        answers = [term for task in self._blueprint.tasks for term in self._blueprint.needed_by(task)]
+        for extra in reversed(EXTRA_FIGURES_TRIED):
+            chain = self._chain(min(figures + extra, FULL_PRECISION))
+            agrees = np.ones(len(self._variants), dtype=bool)
+            for term in answers:
+                agrees &= np.abs(chain[term] - full[term]) <= last_place(full[term], figures + 1)
+                agrees &= to_figures(chain[term], figures) == to_figures(full[term], figures)
+            best = {term: np.where(agrees, value, best[term]) for term, value in chain.items()}
+        return {term: value.tolist() for term, value in best.items() if value.ndim == 1}
+
+    def answer(self, task: Task, column: int) -> list[float]:
+        """The numbers that the steps arrive at."""
+        values = [self._values[term][column] for term in self._blueprint.needed_by(task)]
+        return [values[0] - values[1], values[0] + values[1]] if task.kind == "interval" else values
+
+    def steps(self, place: int, column: int) -> tuple[Step, ...]:
+        task = self._blueprint.tasks[place]
+        steps = [self._step(term, place, column) for term in self._outline.steps[place]]
+        if task.kind == "interval":
+            terms = self._blueprint.needed_by(task)
+            symbols = (self._fits.table[term.name].symbol for term in terms)
+            numbers = (number(written(self._values[term][column])).text for term in terms)
+            lower, upper = (number(written(float(f"{end:.12g}"))).text for end in self.answer(task, column))
+            steps.append(
+                Step((r" \pm ".join(symbols), "= " + r" \pm ".join(numbers), rf"= ({lower},\ {upper})"))
+            )
+        return tuple(steps)
+
+    def _step(self, term: Term, place: int, column: int) -> Step:
+        head, route = self._outline.heads[term], self._outline.route[term]
+        result = number(written(self._values[term][column])).text
+        if not route:
+            is_bound = term.name.startswith("p_") and np.isnan(self._printed[term.name].low[column])
+            statement = f"{head} < {number(R_P_FLOOR).text}" if is_bound else f"{head} = {result}"
+            return Step((statement,), self._is_read_off(term))
+        variant = self._variants[column]
+        x, y = self._blueprint.data_of(variant)
+
+        def substituted(formula: Formula, row: int = 0) -> Piece:
+            def number_of(name: str) -> Piece:
+                if name in ("x", "y", "at", "x_point", "y_point"):
+                    return self._stated(name, variant, place, row)
+                return number(written(self._values[self._fits.table.term(name, term.settings)][column]))
+
+            return in_numbers(formula, number_of)
+
+        if added := summand(route.formula):
+            rows = range(len(x)) if len(x) <= SUMMANDS_SHOWN else (0, 1, len(y) - 1)
+            terms = [substituted(added, row).at_least(PRODUCT) for row in rows]
+            middle = [
+                f"= {terms[0]}",
+                f"+ {terms[1]}",
+                ("+ " if len(x) <= SUMMANDS_SHOWN else r"+ \cdots + ") + terms[2],
+            ]
+        elif {"x", "y"} & set(route.formula.inputs) or isinstance(route.formula.tree, str):
+            middle = []
+        else:
+            middle = [f"= {substituted(route.formula).text}"]
+        return Step((head, *middle, f"= {result}"))
+
+    def _stated(self, name: str, variant: Variant, place: int, row: int) -> Piece:
+        """A value as the sheet prints it, under a logarithm if its variable has one."""
+        blueprint, settings = self._blueprint, variant.questions[place].settings
+        axis = int(name.startswith("y"))
+        row = int(settings["point"]) - 1 if name.endswith("_point") else row
+        value = number(plain(settings["at"] if name == "at" else blueprint.data_of(variant)[axis][row]))
+        is_logged = (blueprint.x, blueprint.y)[axis].logged
+        return Piece(rf"\ln({value.at_least(SUM)})", ATOM) if is_logged else value
