@@ -1,0 +1,39 @@
+"""Exercise generator and fair auto-grader for simple linear regression. docs/python.md shows its use."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from grader.course.building import build as build
+    from grader.course.demo import demo as demo
+    from grader.course.grading import grade as grade
+    from grader.course.previewing import preview as preview
+    from grader.course.roster import Student as Student
+    from grader.errors import GraderError as GraderError
+    from grader.exercise.bank import list_exercises as list_exercises
+    from grader.exercise.bank import new_exercise as new_exercise
+    from grader.regression.solver import solve as solve
+    from grader.solving import r_output as r_output
+    from grader.solving import solve_file as solve_file
+
+# Each name is imported when first used, so that a command loads only what it needs.
+_HOMES = {
+    "GraderError": "errors",
+    "Student": "course.roster",
+    "build": "course.building",
+    "demo": "course.demo",
+    "grade": "course.grading",
+    "list_exercises": "exercise.bank",
+    "new_exercise": "exercise.bank",
+    "preview": "course.previewing",
+    "r_output": "solving",
+    "solve": "regression.solver",
+    "solve_file": "solving",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'grader' has no attribute '{name}'")
+    return getattr(import_module(f"grader.{_HOMES[name]}"), name)

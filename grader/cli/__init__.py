@@ -1,0 +1,65 @@
+"""The command line. Each command is a module here, with a `command` that calls the Python API."""
+
+import builtins
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from grader.errors import GraderError
+
+# In the order of use. Commands import the API only when they run, which keeps --help quick.
+COMMANDS = (
+    "demo",
+    "list",
+    "new",
+    "preview",
+    "build",
+    "grade",
+    "solve",
+)
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> builtins.list[str]:
+        return [*COMMANDS]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"grader.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GraderError as error:
+            raise BadInput(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise BadInput(
+                f"{error.filename}: {error.strerror}." if error.filename else str(error)
+            ) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="regression-grader")
+def commands() -> None:
+    """Set and mark regression homework, with a data set of their own for every student.
+
+    Start with `grader demo`.
+    """
+
+
+def main() -> None:
+    # Nothing here multiplies matrices, and starting a BLAS thread pool takes longer than most commands.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    commands(prog_name="grader")

@@ -1,0 +1,1 @@
+"""Rosters, the assignment folder, results and the class report."""

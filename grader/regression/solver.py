@@ -35,6 +35,8 @@ class Solution(Mapping[str, Any]):
 
     quantities: Mapping[str, Value]
     residuals: tuple[float, ...]
+    rows: tuple[int, ...]
+    """The row of each residual, counted from 1."""
     dropped: int
     """How many rows were left out for a missing value."""
 
@@ -96,7 +98,9 @@ def solve(
         values[name] = (first, rest[0]) if rest else first
     values |= {"n": len(xs), "df": len(xs) - 2}
     errors = residuals(samples, fits.lookup(Term("rss")))[:, 0] * bool(values["rss"])
-    return Solution(values, tuple(errors.tolist()), int((~complete).sum()))
+    return Solution(
+        values, tuple(errors.tolist()), tuple((np.flatnonzero(complete) + 1).tolist()), int((~complete).sum())
+    )
 
 
 def require_a_line(x: Array, y: Array) -> None:

@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import grader
+from grader.cli import terminal
+
+
+@click.command("preview")
+@click.argument("exercise")
+@click.option("--seed", metavar="TEXT", help="Show the same variant each time.")
+@click.option(
+    "--out", type=terminal.PATH, metavar="FILE.html", help="Write a page, with plots, instead of text."
+)
+@terminal.templates_option
+def command(exercise: str, out: Path | None, **options: Any) -> None:
+    """Show one variant with its solution."""
+    if out and out.suffix.lower() not in (".html", ".htm"):
+        raise click.BadParameter("the name must end in .html.", param_hint="--out")
+    text = grader.preview(exercise, html=bool(out), **options)
+    if out:
+        out.write_text(text, encoding="utf-8")
+    click.echo(f"Wrote {out}." if out else text)

@@ -1,0 +1,82 @@
+"""The pages and files that belong to one student."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from grader.course.answer_forms import blank_form, part_labels
+from grader.course.record import Enrolled, Record
+from grader.exercise import library
+from grader.exercise.blueprint import Task
+from grader.marking.marks import Mark
+from grader.render.html import Pages
+from grader.render.problem import Presenter, Problem
+from grader.render.solution import Solver, WorkedSolution
+
+
+class Pack(NamedTuple):
+    """One student's problems and their solutions, an exercise at a time."""
+
+    enrolled: Enrolled
+    problems: tuple[Problem, ...]
+    solutions: tuple[WorkedSolution, ...]
+
+
+class Documents:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.blueprints = record.blueprints()
+        self.templates = self.blueprints[0].templates
+        self.pages = Pages(self.templates)
+        self.labels = dict(zip(record.parts, part_labels(record.parts), strict=True))
+        self._presenters = [Presenter(blueprint) for blueprint in self.blueprints]
+        self._solvers = [Solver(presenter) for presenter in self._presenters]
+
+    def packs(self, students: Sequence[Enrolled]) -> list[Pack]:
+        by_exercise = list(zip(*(each.variants for each in students), strict=True))
+        problems = zip(*map(Presenter.problems, self._presenters, by_exercise), strict=True)
+        solutions = zip(*map(Solver.solutions, self._solvers, by_exercise), strict=True)
+        return list(map(Pack, students, problems, solutions))
+
+    def _heading(self, pack: Pack) -> dict[str, Any]:
+        return {"title": self.record.title, "student": pack.enrolled.student, "problems": pack.problems}
+
+    def sheet(self, pack: Pack) -> str:
+        # The template is given no solution, so not even an instructor's own can leak one.
+        return self.pages.render(
+            "sheet.html.j2", **self._heading(pack), instructions=self.record.instructions, labels=self.labels
+        )
+
+    def solution(self, pack: Pack) -> str:
+        return self.pages.render("solution.html.j2", **self._heading(pack), solutions=pack.solutions)
+
+    def feedback(self, pack: Pack, marks: Sequence[Sequence[Mark]], points: float) -> str:
+        return self.pages.render(
+            "feedback.html.j2",
+            **self._heading(pack),
+            solutions=pack.solutions,
+            marks=marks,
+            points=points,
+            max_points=self.record.max_points,
+        )
+
+    def form(self, enrolled: Enrolled) -> str:
+        return blank_form(enrolled.student, self._form_lines, self.record.title)
+
+    @cached_property
+    def _form_lines(self) -> list[tuple[str, str]]:
+        return [
+            (self.labels[blueprint.name, task.id], self._described(task, place))
+            for blueprint in self.blueprints
+            for place, task in enumerate(blueprint.tasks)
+        ]
+
+    def _described(self, task: Task, place: int) -> str:
+        is_built_in = task.part.ask in self.templates.names("parts")
+        name = library.entry(self.templates, task.part.ask).name if is_built_in else "see the sheet"
+        letter = (
+            chr(ord("a") + place % 26)
+            if place < 26
+            else chr(ord("a") + place // 26 - 1) + chr(ord("a") + place % 26)
+        )
+        return f"({letter}) {name}" + ("" if task.term else ": the letter of your choice")

@@ -1,0 +1,134 @@
+"""The assignment folder on disk. A change to it happens whole, or not at all.
+
+New files are written under `.staging`. Renaming that to `.committed` is the point of no return:
+before it, the next run discards them, and after it, the next run finishes moving them into place.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import filelock
+import msgspec
+
+from grader.course.record import FORMAT, Record, Stored, Submissions
+from grader.errors import GraderError
+
+RECORD, SUBMISSIONS = "instructor/record.json", "instructor/submissions.json"
+# Folders that hold only our own output, so that a new one replaces the old one.
+REPLACED_WHOLE = ("results/feedback",)
+LOCK_SECONDS = 120
+
+Content = TypeVar("Content", bound=Stored)
+
+
+class Change:
+    """Files that will appear together."""
+
+    def __init__(self, staging: Path) -> None:
+        self._staging = staging
+        self._made: set[str] = set()
+
+    def path(self, name: str) -> str:
+        """Where to write the file that will become `name`."""
+        parent = name.rpartition("/")[0]
+        if parent not in self._made:
+            (self._staging / parent).mkdir(parents=True, exist_ok=True)
+            self._made.add(parent)
+        return f"{self._staging}/{name}"
+
+    def write(self, name: str, content: str | bytes, *, durable: bool = False) -> None:
+        with open(self.path(name), "wb") as file:  # noqa: PTH123 - a Path for each of 100,000 files is slow
+            file.write(content.encode() if isinstance(content, str) else content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+
+    def store(self, name: str, content: Stored) -> None:
+        """Write a file that cannot be made again, so that it survives a power cut."""
+        self.write(name, msgspec.json.encode(content), durable=True)
+
+
+class Folder:
+    """Use `Folder.open`, which keeps other runs out."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._staging, self._committed = path / ".staging", path / ".committed"
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: Path | str, *, create: bool = False) -> Iterator["Folder"]:
+        folder = cls(Path(path))
+        if not create and not (folder.has(RECORD) or folder.has(f".committed/{RECORD}")):
+            raise GraderError(
+                f"{path}: is not an assignment folder, as it has no {RECORD}. `grader build` makes one."
+            )
+        try:
+            folder.path.mkdir(parents=True, exist_ok=True)
+            with filelock.FileLock(folder.path / ".lock", timeout=LOCK_SECONDS):
+                folder._finish()
+                yield folder
+        except filelock.Timeout as error:
+            raise GraderError(
+                f"{path}: another run of grader is using it. Try again when that ends."
+            ) from error
+        except OSError as error:
+            raise GraderError(
+                f"{error.filename or path}: {error.strerror or error}. Nothing was lost: "
+                "make room, or close the file if another program has it open, and run the command again."
+            ) from error
+
+    def has(self, name: str) -> bool:
+        return (self.path / name).exists()
+
+    def load(self, name: str, kind: type[Content]) -> Content:
+        path = self.path / name
+        content = path.read_bytes()
+        try:
+            if (version := msgspec.json.decode(content, type=Stored).format) > FORMAT:
+                raise GraderError(
+                    f"{path}: is in format {version}, from a newer grader. Upgrade grader to open it."
+                )
+            return msgspec.json.decode(content, type=kind)
+        except msgspec.DecodeError as error:
+            raise GraderError(f"{path}: is damaged ({error}). Restore it from a copy.") from error
+
+    def record(self) -> Record:
+        return self.load(RECORD, Record)
+
+    def submissions(self) -> Submissions:
+        return self.load(SUBMISSIONS, Submissions) if self.has(SUBMISSIONS) else Submissions()
+
+    @contextmanager
+    def change(self) -> Iterator[Change]:
+        self._staging.mkdir()
+        try:
+            yield Change(self._staging)
+            self._staging.rename(self._committed)
+        finally:
+            self._finish()
+
+    def _finish(self) -> None:
+        shutil.rmtree(self._staging, ignore_errors=True)
+        if self._committed.exists():
+            self._staging.mkdir()
+            self._move_in("")
+            self._committed.rmdir()
+            shutil.rmtree(self._staging)
+
+    def _move_in(self, parent: str) -> None:
+        # In this order the record is in place before any sheet that depends on it.
+        for source in sorted((self._committed / parent).iterdir()):
+            name = parent + source.name
+            target = self.path / name
+            if name in REPLACED_WHOLE and target.exists():
+                target.rename(self._staging / source.name)
+            if source.is_dir() and target.is_dir():
+                self._move_in(f"{name}/")
+                source.rmdir()
+            else:
+                source.replace(target)

@@ -1,0 +1,93 @@
+"""Takes in answers and marks the class."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import structs
+
+from grader.course.answer_files import Submission, read_answers
+from grader.course.folder import RECORD, SUBMISSIONS, Folder
+from grader.course.progress import Progress, silent
+from grader.course.record import Record, Submissions
+from grader.course.results import Result, mark_class, newest, write_results
+from grader.errors import GraderError
+from grader.tables import DecimalMark
+
+
+@dataclass(frozen=True)
+class Graded:
+    """What `grade` did."""
+
+    folder: Path
+    record: Record
+    results: Sequence[Result]
+    """One for each student who has submitted, in this run or an earlier one."""
+    problems: tuple[str, ...]
+    """Whatever in the given files was not used, or needs a look."""
+
+
+def grade(
+    folder: Path | str,
+    answers: Path | str | Iterable[Path | str] = (),
+    *,
+    decimal_mark: DecimalMark | None = None,
+    feedback: bool = True,
+    progress: Progress = silent,
+) -> Graded:
+    """Store the answers in these tables, forms, folders or zips, and write the results for the whole class.
+
+    A student's newest submission replaces their earlier one whole; students absent from the files keep
+    theirs. `decimal_mark` settles answers such as `3,266`, and is remembered. Without `feedback`, no
+    pages for students are written.
+    """
+    paths = [answers] if isinstance(answers, str | Path) else list(answers)
+    with Folder.open(folder) as opened:
+        record, received = opened.record(), opened.submissions().received
+        problems: list[str] = []
+        if paths:
+            students = [each.student for each in record.students]
+            collected = read_answers(
+                paths, students, record.parts, {each.student.id: each.folder for each in record.students}
+            )
+            received = _with_new(received, collected.submissions, problems)
+            problems[:0] = collected.problems
+        elif not received:
+            raise GraderError(
+                f"{folder}: has no answers yet. Name a table of answers, or a folder or zip of forms."
+            )
+        with opened.change() as change:
+            if decimal_mark not in (None, record.decimal_mark):
+                record = structs.replace(record, decimal_mark=decimal_mark)
+                change.store(RECORD, record)
+            change.store(SUBMISSIONS, Submissions(received=received))
+            results = mark_class(record, received, progress)
+            write_results(change, record, results, feedback=feedback, progress=progress)
+    return Graded(Path(folder), record, results, tuple(problems))
+
+
+def _with_new(
+    stored: Sequence[Submission], given: Sequence[Submission], problems: list[str]
+) -> tuple[Submission, ...]:
+    """The record of submissions with `given` added. Reading the same file again adds nothing."""
+
+    def content(submission: Submission) -> tuple[object, ...]:
+        return submission.student, submission.timestamp, *submission.answers.items()
+
+    seen, last_given = set(map(content, stored)), {each.student: each for each in given}
+    received = [
+        *stored,
+        *(each for each in given if content(each) not in seen and each is not last_given[each.student]),
+    ]
+    counting = newest(received)
+    for student, submission in last_given.items():
+        current = counting.get(student)
+        if current and newest([current, submission])[student] is current:
+            problems.append(
+                f"{submission.source}: {student}'s later submission from {current.source} still counts."
+            )
+            if content(submission) in seen:
+                continue
+        if not current or content(current) != content(submission):
+            received.append(submission)
+    return tuple(received)

@@ -1,0 +1,56 @@
+"""What an assignment folder stores. docs/folders.md describes the format."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.course.answer_files import Submission
+from grader.course.roster import Student
+from grader.exercise.blueprint import Blueprint
+from grader.exercise.schema import Exercise
+from grader.exercise.templates import Templates
+from grader.exercise.variant import Variant
+
+FORMAT = 1
+
+
+class Stored(Struct, frozen=True, kw_only=True):
+    """Any stored file. Its version is read first, so that a newer one is refused by name."""
+
+    format: int = FORMAT
+
+
+class Enrolled(Struct, frozen=True):
+    student: Student
+    folder: str
+    variants: tuple[Variant, ...]  # one for each exercise
+
+
+class Record(Stored, frozen=True, kw_only=True):
+    """All that was issued. Marking reads this, never the exercise files."""
+
+    seed: str
+    title: str
+    instructions: str = ""
+    decimal_mark: Literal[".", ","] | None = None
+    templates: dict[str, str] = {}
+    exercises: tuple[Exercise, ...]
+    students: tuple[Enrolled, ...] = ()
+
+    def blueprints(self) -> list[Blueprint]:
+        templates = Templates(self.templates)
+        return [Blueprint(exercise, templates) for exercise in self.exercises]
+
+    @property
+    def parts(self) -> list[tuple[str, str]]:
+        return [(exercise.name, part.id) for exercise in self.exercises for part in exercise.parts]
+
+    @property
+    def max_points(self) -> float:
+        return round(sum(part.points for exercise in self.exercises for part in exercise.parts), 9)
+
+
+class Submissions(Stored, frozen=True, kw_only=True):
+    """Every submission as typed, in the order received."""
+
+    received: tuple[Submission, ...] = ()
