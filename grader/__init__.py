@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from grader.errors import GraderError as GraderError
     from grader.exercise.bank import list_exercises as list_exercises
     from grader.exercise.bank import new_exercise as new_exercise
+    from grader.export.targets import export_to as export_to
     from grader.regression.solver import solve as solve
     from grader.solving import r_output as r_output
     from grader.solving import solve_file as solve_file
@@ -22,6 +23,7 @@ _HOMES = {
     "Student": "course.roster",
     "build": "course.building",
     "demo": "course.demo",
+    "export_to": "export.targets",
     "grade": "course.grading",
     "list_exercises": "exercise.bank",
     "new_exercise": "exercise.bank",

@@ -19,6 +19,7 @@ COMMANDS = (
     "preview",
     "build",
     "grade",
+    "export",
     "solve",
 )
 

@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import filelock
 import msgspec
@@ -111,6 +111,22 @@ class Folder:
             self._staging.rename(self._committed)
         finally:
             self._finish()
+
+    @contextmanager
+    def output(self, out: Path | str) -> Iterator[BinaryIO]:
+        """A file of the user's naming, which appears only when it is complete."""
+        out = Path(out)
+        place, home = out.resolve(), self.path.resolve()
+        if place.is_relative_to(home / "students") or (place.parent == home / "instructor" and out.exists()):
+            raise GraderError(f"{out}: is among the assignment's own files. Write it somewhere else.")
+        out.parent.mkdir(parents=True, exist_ok=True)
+        partial = out.with_name(f".{out.name}.{os.getpid()}.partial")
+        try:
+            with partial.open("wb") as file:
+                yield file
+            partial.replace(out)
+        finally:
+            partial.unlink(missing_ok=True)
 
     def _finish(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)

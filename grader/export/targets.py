@@ -1,0 +1,48 @@
+"""Runs one export target on an assignment folder."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+from grader.course.folder import Folder
+from grader.course.progress import Progress, silent
+from grader.course.record import Record
+from grader.errors import GraderError, did_you_mean
+
+TARGETS = ("moodle", "canvas", "qti21", "gradescope", "page")
+
+
+@dataclass(frozen=True)
+class Options:
+    attempts: int | None = None
+    """Gradescope only: show marks at once, for this many submissions."""
+    progress: Progress = silent
+
+
+@dataclass(frozen=True)
+class Exported:
+    steps: tuple[str, ...]
+    """How to import the file."""
+    notes: tuple[str, ...] = ()
+    """What this target loses."""
+
+
+class Target(Protocol):
+    def write(self, record: Record, file: BinaryIO, options: Options) -> Exported:
+        """Write the whole file, or raise `GraderError` with the part and the reason."""
+
+
+def export_to(
+    folder: Path | str, to: str, out: Path | str, *, attempts: int | None = None, progress: Progress = silent
+) -> Exported:
+    """Write the assignment as a file for `to`. If it is refused or interrupted, `out` is left as it was."""
+    if to not in TARGETS:
+        raise GraderError(f"'{to}' is not an export target. {did_you_mean(to, TARGETS)}")
+    if attempts is not None and to != "gradescope":
+        raise GraderError("Only the Gradescope export takes a number of attempts; set it in the LMS itself.")
+    target: Target = import_module(f"grader.export.{to}")
+    with Folder.open(folder) as opened:
+        record = opened.record()
+        with opened.output(out) as file:
+            return target.write(record, file, Options(attempts, progress))
