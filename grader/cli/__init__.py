@@ -1,6 +1,7 @@
 """The command line. Each command is a module here, with a `command` that calls the Python API."""
 
 import builtins
+import gc
 import io
 import os
 import sys
@@ -60,6 +61,8 @@ def commands() -> None:
 def main() -> None:
     # Nothing here multiplies matrices, and starting a BLAS thread pool takes longer than most commands.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A class is millions of small objects with no cycles among them, which the collector would keep visiting.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

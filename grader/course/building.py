@@ -16,6 +16,7 @@ from grader.course.folder_names import folder_names
 from grader.course.progress import Progress, in_groups, silent
 from grader.course.record import Enrolled, Record
 from grader.course.roster import Roster, Student, read_roster
+from grader.course.workers import for_each_group
 from grader.errors import GraderError
 from grader.exercise.loading import ProblemSet, Source, load_problem_set
 from grader.generate.variants import Generator
@@ -183,15 +184,16 @@ def _write(
     documents = Documents(record)
     # A file that has gone missing is made again. One that is there may hold a student's work, and stays.
     incomplete = [each for each in before.students if not all(map(folder.has, _file_names(each)))]
-    for students, may_exist in (
-        (incomplete, True),
-        (record.students[len(before.students) :], folder.has("students")),
-    ):
-        for group in in_groups(students, "Writing sheets", progress):
-            for pack in documents.packs(group):
-                for name, content in zip(_file_names(pack.enrolled), _contents(documents, pack), strict=True):
-                    if not (may_exist and folder.has(name)):
-                        change.write(name, content)
+    may_exist = bool(before.students)
+
+    def write_files(students: Sequence[Enrolled]) -> None:
+        for pack in documents.packs(students):
+            for name, content in zip(_file_names(pack.enrolled), _contents(documents, pack), strict=True):
+                if not (may_exist and folder.has(name)):
+                    change.write(name, content)
+
+    newcomers = record.students[len(before.students) :]
+    for_each_group(write_files, [*incomplete, *newcomers], "Writing sheets", progress)
 
 
 def _file_names(enrolled: Enrolled) -> list[str]:

@@ -20,6 +20,7 @@ from grader.tables import decode, read_bytes
 BUILT_IN = Path(str(files("grader.templates")))
 SUFFIXES = (".j2", ".css", ".yaml", ".typ")
 MAX_REPEATS = 10_000
+_SAFE_ATTRIBUTES: dict[tuple[type, str], bool] = {}
 
 
 class Markdown(str):
@@ -28,6 +29,12 @@ class Markdown(str):
 
 class _Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset(["*", "**"])
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        # Jinja's answer depends on the type and the name alone, and costs more than the rest of a page.
+        if (key := (type(obj), attr)) not in _SAFE_ATTRIBUTES:
+            _SAFE_ATTRIBUTES[key] = super().is_safe_attribute(obj, attr, value)
+        return _SAFE_ATTRIBUTES[key]
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "**":

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from grader.exercise.variables import plain
@@ -75,4 +76,19 @@ def in_symbols(formula: Formula, symbol_of: Callable[[str], str]) -> str:
 
 
 def in_numbers(formula: Formula, number_of: Callable[[str], Piece]) -> Piece:
-    return formula.evaluate(_Latex(r" \times "), number_of)
+    numbers = [number_of(name) for name in formula.inputs]
+    pattern = _with_gaps(formula, tuple([each.binding for each in numbers]))
+    return Piece(pattern.text.format(*[each.text for each in numbers]), pattern.binding)
+
+
+@lru_cache(maxsize=1024)
+def _with_gaps(formula: Formula, bindings: tuple[int, ...]) -> Piece:
+    """The formula as a format string. Brackets depend only on which numbers are negative."""
+
+    def gap(name: str) -> Piece:
+        place = formula.inputs.index(name)
+        return Piece(f"-<<-{place}>>" if bindings[place] == SUM else f"<<{place}>>", bindings[place])
+
+    latex, binding = formula.evaluate(_Latex(r" \times "), gap)
+    escaped = latex.replace("{", "{{").replace("}", "}}")
+    return Piece(re.sub(r"-<<-(\d+)>>|<<(\d+)>>", lambda gap: f"{{{gap[1] or gap[2]}}}", escaped), binding)

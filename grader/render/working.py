@@ -4,7 +4,7 @@ Each step is computed from the digits that the earlier steps show, so a reader c
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from msgspec import Struct
@@ -84,6 +84,7 @@ class Outline:
         return f"{symbol} = {in_symbols(route.formula, lambda name: table[name].symbol)}" if route else symbol
 
 
+@cache
 def summand(formula: Formula) -> Formula | None:
     """What is added up, if the formula is one sum over the data."""
     if isinstance(formula.tree, Call) and formula.tree.operation == "total":
