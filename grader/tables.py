@@ -144,6 +144,8 @@ def parse_table(data: bytes, name: str, is_heading: IsHeading) -> Table:
     lines = io.StringIO(text, newline="").readlines()
     if lines and re.fullmatch(r'"?sep=."?[,;\s]*', lines[0], re.IGNORECASE):
         lines[0] = ""
+    if text.startswith("```"):  # pasted from a chat or a Markdown page
+        lines = ["" if line.startswith("```") else line for line in lines]
     # A space may separate a quoted cell from its delimiter; otherwise spaces are kept as typed.
     spaced = bool(re.search(r'[,;\t] +"', text)) or text.startswith(' "')
     # `csv.Sniffer` is misled by titles and decimal commas; the headings are better evidence.
@@ -188,8 +190,7 @@ def _sheets(data: bytes, name: str) -> dict[str, list[Row]]:
 
     sheets = {}
     try:
-        _check_workbook(zipfile.ZipFile(io.BytesIO(data)), name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(_checked_copy(zipfile.ZipFile(io.BytesIO(data)), name))
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
@@ -201,13 +202,18 @@ def _sheets(data: bytes, name: str) -> dict[str, list[Row]]:
     return sheets
 
 
-def _check_workbook(archive: zipfile.ZipFile, name: str) -> None:
+# A program may save a formula without its result. That is what was typed, not an empty cell.
+_UNCALCULATED = re.compile(rb'<c (r="\w+")[^<>]*><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
+
+
+def _checked_copy(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
     """Sheets are loaded as full rectangles, so one far-off cell in a tiny file could exhaust memory."""
     if sum(member.file_size for member in archive.infolist()) > MAX_EXPANDED_BYTES:
         raise over_limit(name, MAX_EXPANDED_BYTES, "bytes when unpacked")
     if "xl/workbook.xml" not in archive.namelist():
         raise zipfile.BadZipFile
     cells = 0
+    copy = zipfile.ZipFile(buffer := io.BytesIO(), "w")
     for member in archive.infolist():
         xml = read_member(archive, member)
         # Cells that hold only formatting close themselves, and are not loaded.
@@ -219,6 +225,10 @@ def _check_workbook(archive: zipfile.ZipFile, name: str) -> None:
             raise over_limit(name, MAX_ROWS, "rows")
         if cells > MAX_CELLS:
             raise over_limit(name, MAX_CELLS, "cells")
+        copy.writestr(member.filename, _UNCALCULATED.sub(rb'<c \1 t="str"><v>=\2</v></c>', xml))
+    copy.close()
+    buffer.seek(0)
+    return buffer
 
 
 def _cell_text(value: object) -> str:
@@ -332,7 +342,8 @@ def _column_index(table: Table, column: str) -> int:
 
 
 def _column_texts(table: Table, index: int) -> list[str]:
-    return [fold(row.cells[index]).replace("−", "-").replace("–", "-") for row in table.rows]
+    signs = str.maketrans("−–－．，", "---.,")
+    return [fold(row.cells[index]).translate(signs) for row in table.rows]
 
 
 def _proven_marks(texts: list[str]) -> list[str]:

@@ -38,6 +38,7 @@ def workbook(*sheets):
     [
         "x,y\n1.5,10\n2,-20.5\n3.25,1234.5",
         "x;y\r\n1,5;10\r\n2;-20,5\r\n3,25;1.234,5\r\n",
+        "```csv\nx,y\n1.5,10\n2,-20.5\n3.25,1234.5\n```\n",
         "sep=;\nx;y\n1.5;10\n2;-20.5\n3.25;1234.5\n",
         "x\ty\r1,5\t10\r2\t-20,5\r3,25\t1 234,5\r",
         'Cars, 1920; a study\n\n, X , Y ,\n,1.5, 10,\n,,,\n,2 ,-20.5,\n,3.25, "1,234.5",\n',
@@ -67,6 +68,11 @@ def test_workbook_is_read_from_the_sheet_with_the_headings():
     result = parse_table(data, "t.xlsx", {"id", "a"}.__contains__)
     assert [(row.line, row.cells) for row in result.rows] == [(4, ["12345", "0.22"]), (5, ["007", "#DIV/0!"])]
     assert len(result.unread_sheets) == 1
+
+
+def test_a_formula_without_a_result_is_not_blank():
+    result = parse_table(workbook([["id", "a"], ["s", "=1<2"]]), "t.xlsx", {"id", "a"}.__contains__)
+    assert result.rows[0].cells == ["s", "=1<2"]
 
 
 def test_missing_values_drop_their_rows(tmp_path):

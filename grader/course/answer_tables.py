@@ -29,6 +29,7 @@ _SERVICE_COLUMN = re.compile(
     r"(points|feedback) - .*|.* \[(score|feedback)\]|(total )?(score|points)|quiz feedback"
     r"|(last modified|grade posted) time"
 )
+_LABELLED_ANSWER = re.compile(r"[\w.-]+\s*[=:]\s*[-−+.(\[<]*\d")
 _ASKS_WHO = re.compile(r"(?:\d+[.)] )?(?:(?:what is|what's|enter|please enter|type) )?(?:your )?([^(:?]*)")
 
 
@@ -92,7 +93,19 @@ Layout = Callable[[Table, Reading], list[Entry] | None]
 
 def answer_table(data: bytes, name: str, parts: PartIndex) -> Table:
     """A file's content as a table, found by its headings for students and parts."""
-    return parse_table(data, name, lambda cell: bool(parts.in_title(cell[:300]) or _who_kind(cell[:300])))
+
+    def is_heading(cell: str) -> bool:
+        cell = cell[:300]
+        names_part = parts.in_title(cell) or _in_brackets(cell, parts)
+        return bool(_who_kind(cell) or (names_part and not _LABELLED_ANSWER.match(cell)))
+
+    return parse_table(data, name, is_heading)
+
+
+def _in_brackets(heading: str, parts: PartIndex) -> list[str]:
+    """The parts that a title such as "Slope (b1)" names, unless it starts with a label."""
+    labels = [] if parts.in_title(heading) else re.findall(r"\s[(\[]([^()\[\]]+)[)\]]", heading)
+    return [key for label in labels for key in parts.named(label)]
 
 
 def _who_kind(heading: str) -> Kind | None:
@@ -146,18 +159,12 @@ def is_blank(answers: dict[str, str]) -> bool:
 
 def _part_columns(table: Table, parts: PartIndex) -> dict[int, str]:
     """Each part's columns. A bare label outranks a title that starts with it, and that a bracketed one."""
-
-    def in_brackets(heading: str) -> list[str]:
-        labels = re.findall(r"\s[(\[]([^()\[\]]+)[)\]]", heading)
-        return [key for label in labels for key in parts.named(label)]
-
     columns: dict[int, str] = {}
-    for find in (parts.named, parts.in_title, in_brackets):
+    for find in (parts.named, parts.in_title, lambda heading: _in_brackets(heading, parts)):
         taken = set(columns.values())
         for index, heading in enumerate(table.header):
-            keys = [] if index in columns or _SERVICE_COLUMN.fullmatch(fold(heading)) else find(heading)
-            if find is in_brackets and parts.in_title(heading):
-                continue
+            is_service = _SERVICE_COLUMN.fullmatch(fold(heading)) and not parts.named(heading)
+            keys = [] if index in columns or is_service else find(heading)
             if len(keys) == 1 and keys[0] not in taken:
                 columns[index] = keys[0]
     return dict(sorted(columns.items()))
@@ -166,19 +173,23 @@ def _part_columns(table: Table, parts: PartIndex) -> dict[int, str]:
 def _time_columns(table: Table, candidates: list[int]) -> list[int]:
     """The columns of times, best first. In another language, the leading ones are known by content."""
     headed = [i for heading in _TIME_HEADINGS for i in candidates if fold(table.header[i]) == heading]
-    first_cells = {i: row.cells[i] for row in table.rows[:1] for i in candidates[:3] if i not in headed}
-    timed = [
-        i for i, cell in first_cells.items() if ":" in cell and (read_time(cell) or read_time(cell, True))
+    return headed + [
+        index for index in candidates[2::-1] if index not in headed and _holds_times(table, index)
     ]
-    return headed + timed[::-1]
+
+
+def _holds_times(table: Table, index: int) -> bool:
+    cell = "".join(table.rows[0].cells[index : index + 1]) if table.rows else ""
+    return ":" in cell and bool(read_time(cell) or read_time(cell, day_first=True))
 
 
 def _who_columns(table: Table, candidates: list[int], clocks: list[int]) -> list[tuple[int, Kind]]:
     """The columns that name the student, most trusted first."""
     kinds = {index: kind for index in candidates if (kind := _who_kind(table.header[index]))}
     order: list[Kind] = ["student", "id", "number", "username", "email", "name", "first", "last"]
-    if {1, 2} <= set(clocks) or "start time" in map(fold, table.header[1:2]):
-        kinds.pop(0, None)  # Microsoft's ID counts the rows
+    start_and_end = _holds_times(table, 1) and _holds_times(table, 2)
+    if kinds.get(0) == "id" and (start_and_end or fold(table.header[1]) in ("start time", "completion time")):
+        del kinds[0]  # Microsoft's ID counts the rows
     if {0, 1} & set(clocks) and 0 not in kinds:
         # A forms service records who was signed in, whereas an id is typed.
         order = ["email", "username", "student", "id", "number", "name", "first", "last"]

@@ -16,6 +16,8 @@ _TIME = re.compile(
 
 def read_time(text: str, day_first: bool = False) -> datetime | None:
     """A date and time in digits or English. `day_first` settles 03/09/2026. A zone's name is ignored."""
+    if re.fullmatch(r"[45]\d{4}[.,]\d+", text):  # a spreadsheet's count of days, its format lost
+        return datetime(1899, 12, 30) + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
     found = _TIME.fullmatch(" ".join(text.lower().split()))
     if not found:
         return None

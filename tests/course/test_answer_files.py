@@ -51,6 +51,7 @@ def reported(collected, *phrases):
     "text",
     [
         "student,birth-weight.b1,B0\n2,0.22,-5\n",
+        "id,date,time,b1,b0\n2,2026-09-03,10:15,0.22,-5\n",
         "Homework 1\n\nb0;Email;b1\n-5;BO@uni.edu;0.22\n",
         '"","student","birth.weight.b1","b0"\n"1","732","0.22","\'-5"\n',
         "First name\tLast name\tb1\tb0\tID\nBo\tMüller\t0.22\t-5\t2\n",
@@ -65,6 +66,17 @@ def reported(collected, *phrases):
 def test_tables(collect, text, name):
     collected = collect({name: text})
     assert (counted(collected), collected.problems) == ({"2": ("0.22", "-5")}, ())
+
+
+def test_labelled_answers_are_not_taken_for_the_header(collect):
+    collected = collect({"a.csv": "student,b1,intercept,more\n2,b1 = 0.22,b0 = -5,b0: 1\n"})
+    assert counted(collected) == {"2": ("b1 = 0.22", "")}
+
+
+@pytest.mark.parametrize("part", ["score", "name", "time", "2", "se_b1-x"])
+def test_any_part_id_can_head_a_column(tmp_path, part):
+    (tmp_path / "a.csv").write_text(f"student,{part}\n1,0.22\n", encoding="utf-8")
+    assert counted(read_answers([tmp_path / "a.csv"], CLASS, [("e", part)], FOLDERS)) == {"1": ("0.22",)}
 
 
 def test_microsoft_workbook(collect):
