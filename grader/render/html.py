@@ -18,8 +18,8 @@ from grader.render.working import Step
 MOST_ROWS_IN_A_BLOCK = 25
 BLOCKS_ACROSS = 3
 # Sentences that no Markdown rule can touch. Most wording that differs between students is like this.
-_PLAIN_PROSE = re.compile(r"(?:[^\W_]|[ ,.;:'()%?/=−²£°-]|\n(?=[^\W\d_]))+")
-_STARTS_A_LIST = re.compile(r"[ -]|\d+[.)]( |$)")
+_PLAIN_PROSE = re.compile(r"(?:[^\W_]|[ ,.;:'()%?/=−²£°-]|(?<! )\n(?=[^\W\d_]))+")
+_STARTS_A_LIST = re.compile(r"[ -]|\d+[.)](\s|$)")
 _MINUS = re.compile(r"(?<![\w)])-(?=\d)")
 
 Maths = Callable[[str, bool], str]
