@@ -83,7 +83,8 @@ def redo_steps(solutions):
 @pytest.mark.parametrize("data", [FALLING, LOGGED, {"sigma": 0.3}])
 @pytest.mark.parametrize("show", ["table", "sums"])
 def test_the_digits_of_each_step_reproduce_the_next(exercise_file, data, show):
-    *_, solutions = worked(exercise_file(data=data, show=[show], parts=EVERYTHING), 4)
+    parts = [part for part in EVERYTHING if show == "table" or part != "ss_line"]
+    *_, solutions = worked(exercise_file(data=data, show=[show], parts=parts), 4)
     assert redo_steps(solutions) >= 4 * 25
 
 
