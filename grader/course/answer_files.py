@@ -43,6 +43,7 @@ __all__ = [
     "Form",
     "Submission",
     "blank_form",
+    "form_text",
     "parse_form",
     "part_labels",
     "read_answers",
@@ -105,6 +106,16 @@ def read_answers(
         count = "1 row or form has" if blank == 1 else f"{blank} rows or forms have"
         problems.append(f"{count} no answers at all; a blank one is not a submission and replaces nothing.")
     return Collected(tuple(submissions), tuple(problems), blank)
+
+
+def form_text(upload: Upload) -> str:
+    """What a handed-in form says, if it is plain text."""
+    if upload.size > MAX_FORM_BYTES:
+        raise over_limit(upload.source, MAX_FORM_BYTES, "bytes for a form")
+    data = upload.read()
+    if data.startswith((b"{\\rtf", b"PK\x03\x04", b"%PDF")):
+        raise GraderError(f"{upload.source}: is a formatted document. Save it as plain text.")
+    return decode(data, upload.source)
 
 
 def _listed(items: Sequence[str], separator: str, most: int) -> str:
@@ -196,12 +207,7 @@ class _Collector(Reading):
         return entries
 
     def _form(self, upload: Upload, sender: Sender | None) -> list[Entry]:
-        if upload.size > MAX_FORM_BYTES:
-            raise over_limit(upload.source, MAX_FORM_BYTES, "bytes for a form")
-        data = upload.read()
-        if data.startswith((b"{\\rtf", b"PK\x03\x04", b"%PDF")):
-            raise GraderError(f"{upload.source}: is a formatted document. Save it as plain text.")
-        text = decode(data, upload.source)
+        text = form_text(upload)
         receipt = is_receipt(upload, text)
         if receipt:
             text = _without_markup(text.partition("Submission Field:")[2].partition("\nComments:")[0])

@@ -11,7 +11,7 @@ from grader.course.progress import Progress, in_groups, silent
 from grader.course.record import Enrolled, Record
 from grader.marking.marker import Marker
 from grader.marking.marks import Mark
-from grader.marking.reading import DecimalMark, decimal_mark_of
+from grader.marking.reading import DecimalMark, Reading, decimal_mark_of
 from grader.tables import csv_text
 
 
@@ -68,6 +68,17 @@ def mark_class(record: Record, received: Iterable[Submission], progress: Progres
         ]
         results += map(Result, group, submissions, zip(*marks, strict=True))
     return results
+
+
+def read_submission(record: Record, enrolled: Enrolled, submission: Submission) -> list[list[Reading]]:
+    """How marking will read each answer, an exercise at a time. Unlike a mark, it owes nothing to the key."""
+    markers = [Marker(blueprint) for blueprint in record.blueprints()]
+    typed = [_answers_to(marker, submission) for marker in markers]
+    (decimal_mark,) = _decimal_marks(record, markers, [enrolled], [[texts] for texts in typed])
+    return [
+        marker.read(variant, texts, decimal_mark)
+        for marker, variant, texts in zip(markers, enrolled.variants, typed, strict=True)
+    ]
 
 
 def _answers_to(marker: Marker, submission: Submission) -> dict[str, str]:
