@@ -46,6 +46,8 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 
 def _as_markdown(value: object) -> object:
+    if callable(value) and not isinstance(value, jinja2.Undefined):
+        raise GraderError("a function needs its values in brackets, such as x.amount(3)")
     if isinstance(value, float):
         return f"{value:.12g}" if 0 < abs(value) < 1e-6 else plain(value)
     if isinstance(value, Markdown | jinja2.Undefined) or not isinstance(value, str | Named):
@@ -77,7 +79,8 @@ class Templates:
         if name in self.overrides:
             return self.overrides[name]
         path = BUILT_IN / name
-        return path.read_text(encoding="utf-8") if ".." not in name and path.is_file() else None
+        is_built_in = ".." not in name and path.is_relative_to(BUILT_IN) and path.suffix in SUFFIXES
+        return path.read_text(encoding="utf-8") if is_built_in and path.is_file() else None
 
     def names(self, folder: str) -> list[str]:
         """The templates in one folder, without suffixes."""
@@ -94,7 +97,10 @@ class Templates:
 
     @cached_property
     def _wording(self) -> jinja2.Environment:
-        return self.environment(finalize=_as_markdown)
+        environment = self.environment(finalize=_as_markdown)
+        # Wording must come out the same each time that it is written.
+        del environment.filters["random"], environment.globals["lipsum"]
+        return environment
 
     def names_used(self, source: str) -> frozenset[str]:
         return self._compile(source)[1]
@@ -107,6 +113,10 @@ class Templates:
         if source not in self._compiled:
             tree = self._wording.parse(source)
             names = frozenset(meta.find_undeclared_variables(tree))
+            for included in meta.find_referenced_templates(tree):
+                if included is None or (text := self.source(included)) is None:
+                    raise GraderError(f"there is no template {included or 'by a computed name'} to include")
+                names |= self.names_used(text)
             self._compiled[source] = self._wording.from_string(tree), names
         return self._compiled[source]
 
@@ -127,13 +137,16 @@ def blaming(describe: Callable[[str, int], GraderError]) -> Iterator[None]:
     try:
         yield
     except jinja2.TemplateSyntaxError as error:
-        where = f"{error.name}: " if error.name else ""
+        where = f"{error.name}: " if error.name not in (None, "<introspection>") else ""
         advice = "In LaTeX, put a space between braces that would read as {{, {% or {#."
         raise describe(f"{where}{(error.message or '').rstrip('.')}. {advice}", error.lineno) from error
     except (
         jinja2.TemplateError,
         GraderError,
         ArithmeticError,
+        AttributeError,
+        LookupError,
+        MemoryError,
         TypeError,
         ValueError,
         RecursionError,
