@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from grader.errors import GraderError as GraderError
     from grader.exercise.bank import list_exercises as list_exercises
     from grader.exercise.bank import new_exercise as new_exercise
+    from grader.export.autograder import autograde as autograde
     from grader.export.targets import export_to as export_to
     from grader.regression.solver import solve as solve
     from grader.solving import r_output as r_output
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "GraderError": "errors",
     "Student": "course.roster",
+    "autograde": "export.autograder",
     "build": "course.building",
     "demo": "course.demo",
     "export_to": "export.targets",
