@@ -20,6 +20,14 @@ if TYPE_CHECKING:
 @click.option(
     "--seed", metavar="TEXT", help="Makes the data repeatable. Keep it secret; by default it is random."
 )
+@click.option(
+    "--pdf", is_flag=True, help="Also write PDFs: each sheet, the whole class in one file, and a key."
+)
+@click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    help="The paper for the PDFs; a4 by default. Implies --pdf.",
+)
 @terminal.decimal_mark_option
 @terminal.templates_option
 def command(exercises: tuple[str, ...], out: Path, **options: Any) -> None:
@@ -41,11 +49,16 @@ def summarise(built: "Built") -> None:
     click.secho(
         f"Built '{record.title}' ({size}) for {terminal.count(built.added, 'student')}{earlier}.", bold=True
     )
+    printed = {
+        built.folder / "instructor" / "sheets.pdf": "every sheet, to print on both sides of the paper",
+        built.folder / "instructor" / "key.pdf": "the answers, for marking by hand",
+    }
     terminal.show_paths(
         {
             built.folder / "students": "a folder for each student, safe to hand out",
             built.folder / "instructor": "the key, solutions and record: keep these to yourself",
         }
+        | (printed if record.paper else {})
     )
     terminal.note(built.notes)
     terminal.warn(built.warnings)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from msgspec import structs
 
@@ -14,7 +15,7 @@ from grader.course.documents import Documents, Pack
 from grader.course.folder import RECORD, Change, Folder
 from grader.course.folder_names import folder_names
 from grader.course.progress import Progress, in_groups, silent
-from grader.course.record import Enrolled, Record
+from grader.course.record import Enrolled, Paper, Record
 from grader.course.roster import Roster, Student, read_roster
 from grader.course.workers import for_each_group
 from grader.errors import GraderError
@@ -47,6 +48,8 @@ def build(
     seed: str | None = None,
     decimal_mark: DecimalMark | None = None,
     templates: Path | str | None = None,
+    pdf: bool = False,
+    paper: Paper | None = None,
     progress: Progress = silent,
 ) -> Built:
     """Write an assignment folder, or add late students to one.
@@ -54,12 +57,16 @@ def build(
     `exercises` are built-in names, exercise files or a problem-set file; to add students they may be
     left out. Give the class as a `roster` file or as `students`, a number or a list. Without a `seed`,
     a secret one is made and stored. Nothing that was issued is ever changed.
+
+    `pdf` also prints the sheets and the key, on A4 unless a `paper` is given. Later builds keep that up.
     """
     sources = [exercises] if isinstance(exercises, str | Path) else list(exercises)
     problem_set = load_problem_set(sources, Path(templates) if templates else None) if sources else None
     listed = _class_list(roster, students)
     if seed is not None and not seed.strip():
         raise GraderError("The seed is empty. Give some text, or leave it out for a secret one.")
+    if paper not in (None, *get_args(Paper)):
+        raise GraderError(f"The paper is a4 or letter, not '{paper}'.")
     if not problem_set and not (Path(out) / RECORD).exists():
         raise GraderError(
             f"{out}: has no assignment yet. Name an exercise; `grader list` shows the built-in ones."
@@ -68,11 +75,13 @@ def build(
         before = _starting_record(folder, problem_set, seed, decimal_mark)
         generators = [Generator(blueprint) for blueprint in before.blueprints()]
         added = _enrol(before, _newcomers(before, listed.students), generators, progress)
-        record = structs.replace(before, students=before.students + added)
+        paper = paper or before.paper or ("a4" if pdf else None)
+        record = structs.replace(before, students=before.students + added, paper=paper)
         notes = [*(problem_set.notes if problem_set else ()), *listed.left_out]
         with folder.change() as change:
             _write(folder, change, before, record, notes, progress)
-    warnings = [*listed.warnings, *(_warnings(record, generators) if added else ())]
+            unprinted = _print(folder, change, before, record, progress) if paper else []
+    warnings = [*listed.warnings, *unprinted, *(_warnings(record, generators) if added else ())]
     return Built(Path(out), record, len(added), (*notes, *_extra_figures(record)), tuple(warnings))
 
 
@@ -194,6 +203,12 @@ def _write(
 
     newcomers = record.students[len(before.students) :]
     for_each_group(write_files, [*incomplete, *newcomers], "Writing sheets", progress)
+
+
+def _print(folder: Folder, change: Change, before: Record, record: Record, progress: Progress) -> list[str]:
+    from grader.course.printing import write_pdfs  # loading Typst would slow every other build
+
+    return write_pdfs(folder, change, before, record, progress)
 
 
 def _file_names(enrolled: Enrolled) -> list[str]:

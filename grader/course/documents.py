@@ -1,6 +1,6 @@
 """The pages and files that belong to one student."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -32,11 +32,14 @@ class Documents:
         self._presenters = [Presenter(blueprint) for blueprint in self.blueprints]
         self._solvers = [Solver(presenter) for presenter in self._presenters]
 
+    def problems(self, students: Sequence[Enrolled]) -> Iterator[tuple[Problem, ...]]:
+        by_exercise = zip(*(each.variants for each in students), strict=True)
+        return zip(*map(Presenter.problems, self._presenters, by_exercise), strict=True)
+
     def packs(self, students: Sequence[Enrolled]) -> list[Pack]:
         by_exercise = list(zip(*(each.variants for each in students), strict=True))
-        problems = zip(*map(Presenter.problems, self._presenters, by_exercise), strict=True)
         solutions = zip(*map(Solver.solutions, self._solvers, by_exercise), strict=True)
-        return list(map(Pack, students, problems, solutions))
+        return list(map(Pack, students, self.problems(students), solutions))
 
     def _heading(self, pack: Pack) -> dict[str, Any]:
         return {"title": self.record.title, "student": pack.enrolled.student, "problems": pack.problems}

@@ -12,6 +12,7 @@ from grader.exercise.templates import Templates
 from grader.exercise.variant import Variant
 
 FORMAT = 1
+Paper = Literal["a4", "letter"]
 
 
 class Stored(Struct, frozen=True, kw_only=True):
@@ -34,6 +35,7 @@ class Record(Stored, frozen=True, kw_only=True):
     instructions: str = ""
     decimal_mark: Literal[".", ","] | None = None
     templates: dict[str, str] = {}
+    paper: Paper | None = None  # None until PDFs are asked for
     exercises: tuple[Exercise, ...]
     students: tuple[Enrolled, ...] = ()
 

@@ -19,10 +19,14 @@ _ACCENTS = {"^": "\u0302", "ˆ": "\u0302", "¯": "\u0304", "‾": "\u0304", "~":
 _SPACED = set("=+−×<>≤≥≠±∼≈⋯")
 
 
+def mathml_tree(latex: str, display: bool = False) -> ElementTree.Element:
+    mathml = markup.mathml(latex, display)
+    return ElementTree.fromstring(re.sub(r"&(?!lt|gt|amp)\w+;", lambda name: html.unescape(name[0]), mathml))
+
+
 def unicode_maths(latex: str) -> str:
     """LaTeX on one line, such as `β̂₁ = Sxy / Sxx`."""
-    mathml = re.sub(r"&(?!lt|gt|amp)\w+;", lambda entity: html.unescape(entity[0]), markup.mathml(latex))
-    text = " ".join(_linear(ElementTree.fromstring(mathml)).split())
+    text = " ".join(_linear(mathml_tree(latex)).split())
     # A sign is not an operator between two things.
     return re.sub(r"(^|[(|=<>×,] ?) ?− ", r"\1−", text).replace("( ", "(")
 

@@ -1,0 +1,232 @@
+"""An assignment on paper: each student's sheet, one file of them all, and a key for marking by hand."""
+
+import os
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import Any, TypeVar
+
+from grader.course.documents import Documents
+from grader.course.folder import Change, Folder
+from grader.course.printed_key import key_content
+from grader.course.progress import Progress, in_groups, silent
+from grader.course.record import Enrolled, Record
+from grader.errors import GraderError
+from grader.render.html import points_text, with_minus
+from grader.render.pdf import STAND_IN, Typeset, Typesetter
+from grader.render.pdf_joining import JoinedPdf
+from grader.render.problem import Asked, Display, Problem
+from grader.render.typst_markup import printed
+from grader.render.typst_maths import formula
+
+CLASS_FILE, KEY_FILE = "instructor/sheets.pdf", "instructor/key.pdf"
+MOST_TABLE_ROWS = 2_000
+MOST_THREADS = 4
+STUDENTS_AT_A_TIME = 50
+# Typst holds all of a document in memory, so the key is set this many answers at a time.
+ANSWERS_AT_A_TIME = 1_500
+# A question this long may have to run over the end of a page.
+LONG_QUESTION_LETTERS, LONG_QUESTION_LINES = 1_500, 20
+PLOT_FONT = "Libertinus Serif"
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Content = dict[str, Any]
+
+
+def sheet_file(enrolled: Enrolled) -> str:
+    return f"students/{enrolled.folder}/sheet.pdf"
+
+
+def write_pdfs(
+    folder: Folder, change: Change, before: Record, record: Record, progress: Progress = silent
+) -> list[str]:
+    """Write the PDFs that are missing or out of date, and return warnings."""
+    files = (CLASS_FILE, KEY_FILE, *map(sheet_file, record.students))
+    if record == before and all(map(folder.has, files)):
+        return []
+    documents = Documents(record)
+    _require_printable(documents)
+    with Typesetter.open(documents.templates) as typesetter:
+        warnings = _write_sheets(folder, change, before, documents, typesetter, progress)
+        _write_key(change, documents, typesetter, progress)
+    return warnings
+
+
+def _require_printable(documents: Documents) -> None:
+    for blueprint in documents.blueprints:
+        if blueprint.shows("table") and blueprint.largest_n > MOST_TABLE_ROWS:
+            raise GraderError(
+                f"{blueprint.name}: a printed table can have {MOST_TABLE_ROWS:,} rows, not "
+                f"{blueprint.largest_n:,}. In `show`, put file in place of table, or build without --pdf."
+            )
+
+
+def _write_sheets(
+    folder: Folder,
+    change: Change,
+    before: Record,
+    documents: Documents,
+    typesetter: Typesetter,
+    progress: Progress,
+) -> list[str]:
+    record, sheets = documents.record, Sheets(documents)
+    contents = (
+        content
+        for group in in_groups(record.students, "Printing sheets", progress, STUDENTS_AT_A_TIME)
+        for content in sheets.contents(group)
+    )
+
+    def typeset(content: Content) -> tuple[Content, Typeset]:
+        return content, typesetter.typeset("sheet.typ", content)
+
+    def is_as_issued(name: str, content: Content) -> bool:
+        return (folder.path / name).read_bytes() == typeset(content | {"paper": before.paper})[1].pdf
+
+    lacking: dict[str, frozenset[str]] = {}
+    kept = []
+    with _joined(change, CLASS_FILE, record.title) as joined:
+        for enrolled, (content, sheet) in zip(record.students, _in_threads(typeset, contents), strict=True):
+            joined.add(sheet.pdf, _whose(enrolled), duplex=True)
+            if sheet.missing:
+                lacking[enrolled.student.id] = sheet.missing
+            # A sheet that is there may hold a student's work, so only an untouched one gets new paper.
+            if not folder.has(name := sheet_file(enrolled)):
+                change.write(name, sheet.pdf)
+            elif before.paper not in (None, record.paper):
+                if is_as_issued(name, content):
+                    change.write(name, sheet.pdf)
+                else:
+                    kept.append(str(folder.path / name))
+    advice = (
+        "changed since printing, and so kept the old paper size. To replace one, delete it and build again."
+    )
+    return _font_warnings(lacking, len(record.students)) + ([f"{_some(kept)}: {advice}"] if kept else [])
+
+
+class Sheets:
+    """What `sheet.typ` is given. It is made from problems, which hold no key."""
+
+    def __init__(self, documents: Documents) -> None:
+        self._documents = documents
+
+    def contents(self, students: Sequence[Enrolled]) -> Iterator[Content]:
+        record = self._documents.record
+        for enrolled, own in zip(students, self._documents.problems(students), strict=True):
+            yield {
+                "paper": record.paper,
+                "title": record.title,
+                "instructions": printed(record.instructions),
+                "student": {"id": enrolled.student.id, "name": enrolled.student.name},
+                "problems": [self._problem(problem) for problem in own],
+            }
+
+    def _problem(self, problem: Problem) -> Content:
+        try:
+            return {
+                "title": problem.title,
+                "code": problem.code,
+                "points": points_text(problem.points),
+                "story": printed(problem.story),
+                "model": printed(problem.model),
+                "rule": printed(problem.rule) if problem.rule else None,
+                "titles": (problem.x_title, problem.y_title),
+                "displays": list(self._displays(problem.displays)),
+                "parts": [self._part(problem, part) for part in problem.parts],
+            }
+        except GraderError as error:
+            raise GraderError(f"{problem.name}: {error}") from error
+
+    def _displays(self, displays: Sequence[Display]) -> Iterator[Content]:
+        for kind, run in groupby(displays, lambda display: display.kind):
+            if kind == "plot":
+                yield {"kind": "plots", "plots": [self._plot(display) for display in run]}
+                continue
+            for display in run:
+                if kind == "table":
+                    yield {"kind": kind, "rows": [[with_minus(cell) for cell in row] for row in display.rows]}
+                elif kind == "sums":
+                    yield {"kind": kind, "sums": [formula(" = ".join(row)) for row in display.rows]}
+                else:
+                    yield {"kind": kind, "text": display.text.strip("\n")}
+
+    def _plot(self, display: Display) -> Content:
+        assert display.plot
+        svg = self._documents.pages.render("plot.svg.j2", plot=display.plot, font=PLOT_FONT)
+        return {"svg": svg.strip(), "alt": display.plot.alt}
+
+    def _part(self, problem: Problem, part: Asked) -> Content:
+        wording = "\n".join((part.text, *part.options))
+        return {
+            "label": self._documents.labels[problem.name, part.id],
+            "kind": part.kind,
+            "points": points_text(part.points),
+            "text": printed(part.text),
+            "how": printed(part.how),
+            "options": [printed(option) for option in part.options],
+            "is_long": len(wording) > LONG_QUESTION_LETTERS or wording.count("\n") > LONG_QUESTION_LINES,
+        }
+
+
+def _write_key(change: Change, documents: Documents, typesetter: Typesetter, progress: Progress) -> None:
+    record = documents.record
+    size = max(1, ANSWERS_AT_A_TIME // len(record.parts))
+    with _joined(change, KEY_FILE, f"{record.title}: key") as joined:
+        for group in in_groups(record.students, "Printing the key", progress, size):
+            content = key_content(documents, group, joined.page_count)
+            joined.add(typesetter.typeset("key.typ", content).pdf, f"From {_whose(group[0])}")
+
+
+@contextmanager
+def _joined(change: Change, name: str, title: str) -> Iterator[JoinedPdf]:
+    with Path(change.path(name)).open("wb") as file:
+        yield (joined := JoinedPdf(file, title))
+        joined.finish()
+
+
+def _in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, working only a few items ahead. Typst has threads of its own, so it cannot be forked."""
+    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    started: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for item in items:
+            started.append(pool.submit(work, item))
+            if len(started) > 2 * threads:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()
+
+
+def _whose(enrolled: Enrolled) -> str:
+    return f"{enrolled.student.name} {enrolled.student.id}".strip()
+
+
+def _some(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def _font_warnings(lacking: dict[str, frozenset[str]], class_size: int) -> list[str]:
+    students: dict[str, set[str]] = defaultdict(set)
+    for student, letters in lacking.items():
+        for letter in letters:
+            students[letter].add(student)
+    shared = {letter for letter, affected in students.items() if len(affected) == class_size > 1}
+    places = {"every sheet": shared} | {
+        f"the sheet of {student}": set(letters - shared) for student, letters in lacking.items()
+    }
+    found = [
+        f"{_some(sorted(map(_shown, letters)))} on {place}" for place, letters in places.items() if letters
+    ]
+    if not found:
+        return []
+    return [
+        f"No installed font can print {'; '.join(found)}. Each prints as {STAND_IN}. Install a font that has "
+        "them, such as one of the Noto fonts, then delete those sheet.pdf files and build again."
+    ]
+
+
+def _shown(letter: str) -> str:
+    return letter if letter.isprintable() else f"U+{ord(letter[0]):04X}"
