@@ -18,11 +18,13 @@ show: [file, plot]
 parts:
   - ask: b1
   - ask: b0
+  - ask: slope_meaning
   - ask: sigma2
   - ask: se_b1
   - ask: se_b0
   - {ask: ci_b1, level: 0.95, points: 2}
   - {ask: t_b1, against: 0.18}
   - {ask: p_b1, against: 0.18}
+  - {ask: conclusion, against: 0.18}
   - ask: r2
   - ask: f

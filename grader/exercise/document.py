@@ -14,16 +14,24 @@ import yaml
 from msgspec import inspect
 
 from grader.errors import GraderError, did_you_mean
+from grader.exercise.schema import OTHER_WORDS, SHORTHANDS
 from grader.tables import decode, quoted
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 200_000
+MAX_TEXT = 20_000
 
 Target = TypeVar("Target")
 Key = str | int
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_TAGS = {
+    f"tag:yaml.org,2002:{name}"
+    for name in ("map", "seq", "str", "int", "float", "bool", "null", "timestamp", "merge", "value")
+}
+# What is left of \beta, \tau or \neq when double quotes have taken their start for an escape.
+_EATEN_LATEX = re.compile(r"[\x00-\x08\x0b-\x1f]|\$[^$]*(\t[a-z]|\n(u|e|eq|ot|abla)\b)")
 _type_of: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
@@ -34,25 +42,42 @@ class Document:
         self.name = name
         if len(content) > MAX_BYTES:
             raise GraderError(f"{name}: is over the limit of {MAX_BYTES:,} bytes. Put data in `data.file`.")
-        text = decode(content, name)
+        # Text pasted from a web page is often indented with no-break spaces, which YAML takes for letters.
+        text = re.sub(r"(?m)^[ \xa0-]+|:\xa0", lambda run: run[0].replace("\xa0", " "), decode(content, name))
+        self._lines = text.splitlines()
         loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
         try:
             self._refuse_deep_nesting(text, loader)
             root = yaml.compose(text, loader)
         except yaml.MarkedYAMLError as error:
-            mark = error.problem_mark or error.context_mark
-            start = f" (which starts on line {error.context_mark.line + 1})" if error.context_mark else ""
-            raise GraderError(
-                f"{name}, line {mark.line + 1 if mark else 1}: not valid YAML: {error.problem} "
-                f"{error.context or ''}{start}. Indent with spaces, not tabs, and put text that holds "
-                "a colon, a backslash or {{ }} in 'single quotes' or under a | line."
-            ) from error
+            raise self._syntax_error(error) from error
         except yaml.YAMLError as error:
             raise GraderError(f"{name}: not valid YAML: {' '.join(str(error).split())}") from error
         if root is None:
             raise GraderError(f"{name}, line 1: the file is empty. `grader new` writes an example.")
         self.root: yaml.Node = root
         self._values_left = MAX_VALUES
+
+    def _syntax_error(self, error: yaml.MarkedYAMLError) -> GraderError:
+        mark = error.problem_mark or error.context_mark
+        line, start = (each.line + 1 if each else 1 for each in (mark, error.context_mark or mark))
+        problem = " ".join(filter(None, (error.context, error.problem)))
+        if start != line:
+            problem += f" (from line {start})"
+        written = "".join(self._lines[line - 1 : line])
+        if "document" in problem:
+            advice = "Remove the --- line, and keep one exercise in each file."
+        elif "alias" in problem:
+            advice = "Put text that starts with * in 'single quotes'."
+        elif "\t" in written:
+            advice = "Use spaces, not tabs."
+        else:
+            advice = (
+                "Check this line and the one above: line up the indents, close every bracket, put a space "
+                "after each colon, and put text that holds a colon, %, a backslash or {{ }} in 'single "
+                "quotes' or under a | line."
+            )
+        return GraderError(f"{self.name}, line {line}: not valid YAML: {problem}. {advice}")
 
     def _refuse_deep_nesting(self, text: str, loader: Any) -> None:
         # Composing recurses, so depth is measured on the flat stream of events first.
@@ -93,11 +118,14 @@ class Document:
         line = node.start_mark.line + 1 + lines_in
         return GraderError(f"{self.name}, line {line}: {key + ': ' if key else ''}{problem}")
 
-    def _value(self, node: yaml.Node, kind: inspect.Type, path: tuple[Key, ...], fix: str) -> Any:
+    def _count(self, node: yaml.Node, path: tuple[Key, ...]) -> None:
         self._values_left -= 1
         if self._values_left < 0:
-            raise self._error(node, path, f"the file has over {MAX_VALUES:,} values, aliases included.")
-        if not node.tag.startswith("tag:yaml.org,2002:") or "python" in node.tag:
+            raise self._error(node, path[:1], f"the file has over {MAX_VALUES:,} values, aliases included.")
+
+    def _value(self, node: yaml.Node, kind: inspect.Type, path: tuple[Key, ...], fix: str) -> Any:
+        self._count(node, path)
+        if node.tag not in _TAGS:
             raise self._error(node, path, f"the tag {node.tag} is not allowed. Remove it, or quote the text.")
         if isinstance(kind, inspect.Metadata):
             description = (kind.extra_json_schema or {}).get("description")
@@ -114,8 +142,9 @@ class Document:
                         key: self._value(value, kind.value_type, (*path, key), fix)
                         for key, (_, value) in pairs
                     }
-                case inspect.StructType(), yaml.ScalarNode() if node.value and kind.fields[0].name == "ask":
-                    return kind.cls(ask=node.value)
+                case inspect.StructType(), yaml.ScalarNode() if node.value and kind.cls in SHORTHANDS:
+                    key = yaml.ScalarNode(node.tag, SHORTHANDS[kind.cls])
+                    return self._struct(yaml.MappingNode("", [(key, node)]), kind, path)
                 case inspect.VarTupleType(), _:
                     return self._list(node, kind, path, fix)
                 case inspect.TupleType(), yaml.SequenceNode() if len(node.value) == 2:
@@ -123,14 +152,23 @@ class Document:
                     if low > high:
                         raise ValueError(f"the lower end comes first: write [{high:g}, {low:g}]")
                     return low, high
+                case inspect.StrType(), yaml.ScalarNode() if self._is_cut_short(node):
+                    raise ValueError("a # starts a comment, so put this text in 'single quotes'")
                 case _:
                     return _scalar(node, kind)
         except ValueError as error:
             raise self._error(node, path, f"{str(error).rstrip('.')}.{fix}".replace("?.", "?")) from None
 
+    def _is_cut_short(self, node: yaml.ScalarNode) -> bool:
+        """Whether unquoted text runs into something like `#1`, which is unlikely to be a comment."""
+        line = "".join(self._lines[node.end_mark.line : node.end_mark.line + 1])
+        return not node.style and bool(re.match(r" #\d", line[node.end_mark.column :]))
+
     def _list(self, node: yaml.Node, kind: inspect.VarTupleType, path: tuple[Key, ...], fix: str) -> Any:
         # One item may stand without its brackets.
         items = node.value if isinstance(node, yaml.SequenceNode) else [node]
+        if items == [node] and isinstance(kind.item_type, inspect.LiteralType) and "," in str(node.value):
+            raise ValueError("put a list in [square brackets]")
         if len(items) < (kind.min_length or 0):
             raise ValueError("the list is empty")
         if kind.max_length and len(items) > kind.max_length:
@@ -141,24 +179,30 @@ class Document:
         pairs: dict[str, tuple[yaml.Node, yaml.Node]] = {}
         merged: dict[str, tuple[yaml.Node, yaml.Node]] = {}
         for key, value in node.value:
+            self._count(key, path)
             if not isinstance(key, yaml.ScalarNode):
                 raise self._error(key, path, "text that starts with {{ needs 'quotes' around it.")
             if key.value in pairs:
                 first = pairs[key.value][0].start_mark.line + 1
                 raise self._error(key, (*path, key.value), f"is also on line {first}. Keep one of the two.")
             pairs[key.value] = key, value
-            if key.value == "<<" and isinstance(value, yaml.MappingNode):
-                if len(path) > MAX_DEPTH:
-                    raise self._error(key, path[:1], f"merges are nested deeper than {MAX_DEPTH} levels.")
-                merged = self._pairs(value, (*path, "<<"))
-        return merged | {key: pair for key, pair in pairs.items() if key != "<<" or not merged}
+        if "<<" in pairs:
+            key, value = pairs.pop("<<")
+            if len(path) > MAX_DEPTH:
+                raise self._error(key, path[:1], f"merges are nested deeper than {MAX_DEPTH} levels.")
+            for source in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                self._count(source, path)
+                if not isinstance(source, yaml.MappingNode):
+                    raise self._error(key, (*path, "<<"), "merges keys with values, such as `<<: *first`.")
+                merged = self._pairs(source, (*path, "<<")) | merged
+        return merged | pairs
 
     def _struct(self, node: yaml.MappingNode, kind: inspect.StructType, path: tuple[Key, ...]) -> Any:
         fields = {field.name: field for field in kind.fields}
         values = {}
         for name, (key, value) in self._pairs(node, path).items():
             if name not in fields:
-                advice = did_you_mean(name, fields)
+                advice = _advice_for_key(name, kind)
                 if node.flow_style and value.value == "":
                     advice += " Inside { }, put a space after each colon, and quote text that has a comma."
                 raise self._error(key, (*path, name), f"unknown key. {advice}")
@@ -170,6 +214,19 @@ class Document:
                 description = field.type.extra_json_schema["description"]
                 raise self.error((*path, name), f"is missing. Add `{name}:`. {description}.")
         return kind.cls(**values)
+
+
+def _advice_for_key(name: str, kind: inspect.StructType) -> str:
+    names = [field.name for field in kind.fields]
+    if OTHER_WORDS.get(name.casefold()) in names:
+        return did_you_mean(OTHER_WORDS[name.casefold()], names)
+    for field in kind.fields:
+        inner: Any = field.type
+        while isinstance(inner, inspect.Metadata | inspect.VarTupleType):
+            inner = inner.type if isinstance(inner, inspect.Metadata) else inner.item_type
+        if isinstance(inner, inspect.StructType) and any(each.name == name for each in inner.fields):
+            return f"It belongs under `{field.name}:`, so indent it there."
+    return did_you_mean(name, names)
 
 
 def _alternative(union: inspect.UnionType, node: yaml.Node) -> inspect.Type:
@@ -213,14 +270,16 @@ def _scalar(node: yaml.Node, kind: inspect.Type) -> Any:
                 raise ValueError("is empty")
             if len(text) > (longest or len(text)) or (pattern and not re.fullmatch(pattern, text)):
                 raise ValueError(f"{quoted(text)} is too long or has characters that are not allowed")
-            if re.search(r"[\x00-\x08\x0b-\x1f]", text):
+            if len(text) > MAX_TEXT:
+                raise ValueError(f"is over the limit of {MAX_TEXT:,} characters")
+            if node.style == '"' and _EATEN_LATEX.search(text):
                 raise ValueError("inside \"double quotes\" a backslash is an escape; use 'single quotes'")
             return text
     raise ValueError(f"expected true or false, not {quoted(text)}")
 
 
 def _number(text: str, kind: inspect.IntType | inspect.FloatType) -> float:
-    text = text.replace("−", "-").strip()
+    text = re.sub("[−–]", "-", text).strip()
     number = float(text) if _NUMBER.fullmatch(text) else math.nan
     if not math.isfinite(number):
         raise ValueError(f"expected a number, not {quoted(text)}")

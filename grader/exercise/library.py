@@ -16,14 +16,22 @@ class Entry(Spec, frozen=True):
     """A file in templates/parts."""
 
     name: Annotated[str, about("A few words for the answer form, such as slope")]
-    parts: Annotated[tuple[Part, ...], about("One part, or several that are asked together")]
+    parts: Annotated[tuple[Part, ...], about("One part, or several that are asked together", min_length=1)]
+    unsuitable: Annotated[str, about("Wording that is empty unless an exercise cannot ask this")] = ""
 
 
 def entry(templates: Templates, ask: str) -> Entry:
     path = f"parts/{ask}.yaml"
     if ask not in (known := templates.names("parts")):
-        raise GraderError(f"'{ask}' cannot be asked. {did_you_mean(ask, known)}")
+        raise GraderError(f"'{ask}' cannot be asked. {_advice(templates, ask, known)}")
     return Document((templates.source(path) or "").encode(), path).read(Entry)
+
+
+def _advice(templates: Templates, ask: str, known: list[str]) -> str:
+    """People often write what a quantity is called, such as `slope`, or its parameter, such as `beta1`."""
+    called = {entry(templates, name).name.split(",")[0].casefold(): name for name in known}
+    words = ask.casefold().replace("_", " ").replace("-", " ")
+    return did_you_mean(called.get(words, ask.removeprefix("ask:").replace("beta", "b")), known)
 
 
 def expand(templates: Templates, part: Part) -> list[Part]:
@@ -39,6 +47,8 @@ def expand(templates: Templates, part: Part) -> list[Part]:
     # Several parts: each is worth the stated points, and your own wording introduces the first.
     prefix, introduction = stated.pop("id", ""), stated.pop("question", "")
     del stated["ask"]
+    if nested := [each.ask for each in built_in if each.ask and len(entry(templates, each.ask).parts) > 1]:
+        raise GraderError(f"parts/{part.ask}.yaml asks for {nested[0]}, which has several parts. List those.")
     parts = [each for member in built_in for each in expand(templates, structs.replace(member, **stated))]
     parts[0] = structs.replace(parts[0], question=f"{introduction}\n\n{parts[0].question}".strip())
     return [structs.replace(each, id=f"{prefix}_{each.id}") if prefix else each for each in parts]

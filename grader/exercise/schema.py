@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, field
 MAX_N = 100_000
 MAX_PARTS = 60
 MAX_OPTIONS = 12
+MAX_LISTED = 50
 
 Show = Literal[
     "table",
@@ -43,7 +44,7 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
 
 
 class Variable(Spec, frozen=True):
-    name: Annotated[str, about("The column's name, such as weight", min_length=1, max_length=80)]
+    name: Annotated[str, about("The column's name, such as weight", min_length=1, pattern=r"^[^\t\n]{1,80}$")]
     label: Annotated[str, about("What to call it in sentences, such as birth weight")] = ""
     unit: Annotated[str, about("Its unit, such as weeks")] = ""
     singular: Annotated[str, about("One of that unit, where dropping an s does not give it")] = ""
@@ -72,7 +73,10 @@ class Data(Spec, frozen=True):
     file: Annotated[str, about("A table of real data, relative to this file")] = ""
     decimal_mark: Annotated[Literal[".", ","] | None, about("The decimal mark of that table")] = None
     fault: Annotated[tuple[Fault, ...], about("A broken assumption; from a list, one for each student")] = ()
-    require: Annotated[tuple[str, ...], about("Conditions for every data set, such as r2 > 0.5")] = ()
+    curve: Annotated[Literal["u", "arch"] | None, about("The shape of a curved mean; else either")] = None
+    require: Annotated[
+        tuple[str, ...], about("Conditions for every data set, such as r2 > 0.5", max_length=MAX_LISTED)
+    ] = ()
     case: Annotated[str, about("What one row is, such as baby")] = "case"
     randomised: Annotated[bool, about("Whether x was assigned at random, as in an experiment")] = False
 
@@ -116,15 +120,21 @@ class Part(Spec, frozen=True):
     level: Annotated[Probability | None, about("The confidence level, such as 0.95")] = None
     alpha: Annotated[Probability | None, about("The significance level, such as 0.05")] = None
     against: Annotated[Span | None, about("The value under the null hypothesis, such as 0.2")] = None
-    alternative: Annotated[Literal["two-sided", "greater", "less"], about("The alternative")] = "two-sided"
+    alternative: Annotated[Literal["two-sided", "greater", "less"], about("The alternative hypothesis")] = (
+        "two-sided"
+    )
     point: Annotated[Annotated[int, Meta(ge=1)] | None, about("The row of the data, such as 3")] = None
     line: Annotated[StatedLine | None, about("A line, such as {intercept: -5, slope: 0.2}")] = None
     x_unit: Annotated[NewUnit | None, about("A new unit for x, such as {name: days, factor: 7}")] = None
     y_unit: Annotated[NewUnit | None, about("A new unit for y, such as {name: g, factor: 1000}")] = None
     formula: Annotated[str, about("Your own quantity, such as 10 * b1")] = ""
     unit: Annotated[str, about("The unit of your own quantity")] = ""
-    mistakes: Annotated[tuple[OwnMistake, ...], about("Wrong formulas for your own quantity")] = ()
-    options: Annotated[tuple[Option, ...], about("Options of a choice question", max_length=MAX_OPTIONS)] = ()
+    mistakes: Annotated[
+        tuple[OwnMistake, ...], about("Wrong formulas for your own quantity", max_length=MAX_LISTED)
+    ] = ()
+    options: Annotated[
+        tuple[Option, ...], about("The options, such as - {text: Yes, right: true}", max_length=MAX_OPTIONS)
+    ] = ()
     clear: Annotated[str, about("A condition that keeps a choice from being a close call")] = ""
     needs: Annotated[tuple[Show, ...], about("A choice can be answered from any one of these")] = ()
     tolerance: Annotated[Tolerance | None, about("Replaces the derived band, such as {absolute: 0.01}")] = (
@@ -172,11 +182,33 @@ class SetEntry(Spec, frozen=True):
 class ProblemSetFile(Spec, frozen=True):
     """A problem set for grader."""
 
-    exercises: Annotated[tuple[str | SetEntry, ...], about("Exercises, such as [birth-weight]", min_length=1)]
+    exercises: Annotated[
+        tuple[str | SetEntry, ...],
+        about("Exercises, such as [birth-weight]", min_length=1, max_length=MAX_LISTED),
+    ]
     title: Annotated[str, about("A title, such as Homework 3")] = ""
     instructions: Annotated[str, about("Text for the top of each sheet, in Markdown")] = ""
     decimal_mark: Annotated[Literal[".", ","] | None, about("Settles answers such as 3,266")] = None
     templates: Annotated[str, about("A folder of templates that replace the built-in ones")] = ""
+
+
+# A mapping that may be written as the value of one key alone: `- b1` for `- ask: b1`.
+SHORTHANDS: dict[type, str] = {Part: "ask", Option: "text"}
+# What people write for a key, and the keys that they may mean.
+OTHER_WORDS = {
+    "slope": "beta1",
+    "b1": "beta1",
+    "intercept": "beta0",
+    "b0": "beta0",
+    "sd": "sigma",
+    "x": "at",
+    "x0": "at",
+    "null": "against",
+    "correct": "right",
+    "choices": "options",
+    "marks": "points",
+    "questions": "parts",
+}
 
 
 def ends(span: float | tuple[float, float]) -> tuple[float, float]:

@@ -4,14 +4,24 @@ import re
 from collections.abc import Callable, Iterable
 
 from grader.errors import GraderError, did_you_mean
-from grader.exercise import markup
-from grader.exercise.blueprint import SETTING_KEYS, Blueprint, Task, own_quantity, settings_used, sided
+from grader.exercise import library, markup
+from grader.exercise.blueprint import (
+    SETTING_KEYS,
+    Blueprint,
+    Task,
+    conditions_of,
+    own_quantity,
+    settings_used,
+    sided,
+)
 from grader.exercise.document import Key
 from grader.exercise.schema import MAX_PARTS, Exercise, Part, ends
 from grader.exercise.templates import blaming
 from grader.exercise.wording import INVENTED, Context, hint_context, part_context, story_context
 from grader.regression.formula import LOGIC, SUMS, Call, Node, parse
 from grader.regression.line import LINE
+from grader.regression.line.diagnostics import condition_for
+from grader.regression.line.exploring import LINE_SUFFIXES
 from grader.regression.quantity import Table
 
 # Makes the error for a path of keys, a problem, and a line within a block of text.
@@ -19,6 +29,19 @@ Blame = Callable[[tuple[Key, ...], str, int], GraderError]
 # Makes the error for a problem and the keys that lead to it.
 Refuse = Callable[..., GraderError]
 LEAST_N_FOR_A_FAULT = 20
+LEAST_DISTINCT_X_FOR_A_FAULT = 4
+_AGAINST_X = ("residual-plot", "plot", "line-plot")
+# The plots in which each fault can be seen.
+PLOTS_OF_FAULTS = {
+    "none": (*_AGAINST_X, "qq-plot", "order-plot"),
+    "curved": _AGAINST_X,
+    "changing-variance": _AGAINST_X,
+    "skewed": ("qq-plot",),
+    "heavy-tails": ("qq-plot",),
+    "correlated": ("order-plot",),
+    "outlier": _AGAINST_X,
+    "leverage": _AGAINST_X,
+}
 
 
 def check_data(exercise: Exercise, blame: Blame) -> None:
@@ -42,7 +65,7 @@ def check_data(exercise: Exercise, blame: Blame) -> None:
         ]:
             raise refuse(f"uses `{needed[0]}`, which only a part can state. Remove it.", "require", place)
     if exercise.rows:
-        for key in ("beta0", "beta1", "sigma", "fault"):
+        for key in ("beta0", "beta1", "sigma", "fault", "curve"):
             if getattr(data, key) not in (None, ()):
                 raise refuse("is for generated data. Remove it, or remove `file`.", key)
         if data.x.range or data.x.values:
@@ -66,7 +89,20 @@ def check_data(exercise: Exercise, blame: Blame) -> None:
         raise refuse("x would be constant. Widen it.", "x", "range" if data.x.range else "values")
     if data.x.transform and min(xs) <= 0:
         raise refuse("a logarithm needs every x to be above 0.", "x", "transform")
-    if set(data.fault) - {"none"} and ends(data.n or len(xs))[0] < LEAST_N_FOR_A_FAULT:
+    if (
+        data.x.transform
+        and data.x.range
+        and round(min(xs), 10 if data.x.decimals is None else data.x.decimals) <= 0
+    ):
+        raise refuse(
+            "the smallest x would print as 0, which has no logarithm. Add decimals.", "x", "decimals"
+        )
+    if data.curve and "curved" not in data.fault:
+        raise refuse("goes with `fault: curved`. Add that, or remove this.", "curve")
+    if data.fault and data.x.values and len(set(xs)) < LEAST_DISTINCT_X_FOR_A_FAULT:
+        problem = f"a fault is plain only with {LEAST_DISTINCT_X_FOR_A_FAULT} or more different values of x."
+        raise refuse(f"{problem} List more.", "fault")
+    if data.fault and ends(data.n or len(xs))[0] < LEAST_N_FOR_A_FAULT:
         raise refuse(f"a fault is plain only with n of at least {LEAST_N_FOR_A_FAULT}. Raise `n`.", "fault")
     if "leverage" in data.fault and data.x.values:
         raise refuse("leverage moves one x, so it needs `range`, not `values`.", "fault")
@@ -84,8 +120,12 @@ def check_parts(exercise: Exercise, blame: Blame) -> None:
             raise refuse(f"an exercise can have {MAX_PARTS} parts. Split it in two.")
         if not (part.ask or part.formula or part.options):
             raise refuse("needs `ask:` (such as b1), `formula:` or `options:`.")
-        if (part.formula and (part.ask or part.options)) or (part.options and part.ask in LINE):
+        if bool(part.formula) + bool(part.options) + (part.ask in LINE) > 1:
             raise refuse("can have only one of `ask`, `formula` and `options`.")
+        if not (part.formula or part.options or part.ask in LINE):
+            raise refuse(
+                f"parts/{part.ask}.yaml is not named after a quantity. Give it `formula` or `options`.", "ask"
+            )
         for key in ("id", "question"):
             if not getattr(part, key):
                 raise refuse(f"is missing. A part of your own needs `{key}:`.", key)
@@ -101,6 +141,10 @@ def check_parts(exercise: Exercise, blame: Blame) -> None:
             table = Table([*table.values(), own_quantity(part)])
             for at, mistake in enumerate(part.mistakes):
                 _check_formula(mistake.formula, table, refuse, "mistakes", at)
+                if unset := [
+                    name for name in parse(mistake.formula).inputs if not _is_set(name, part, table)
+                ]:
+                    raise refuse(f"{unset[0]} needs a value that this part does not state.", "mistakes", at)
         elif part.mistakes or part.unit:
             raise refuse("goes with `formula`. Remove it.", "mistakes" if part.mistakes else "unit")
         if part.options:
@@ -110,6 +154,12 @@ def check_parts(exercise: Exercise, blame: Blame) -> None:
         if part.tolerance and (part.tolerance.absolute is None) == (part.tolerance.relative is None):
             raise refuse("needs one of `absolute` and `relative`, such as {absolute: 0.01}.", "tolerance")
         _check_settings(exercise, part, table, refuse)
+
+
+def _is_set(name: str, part: Part, table: Table) -> bool:
+    """Whether a quantity is one number, given the settings of this part."""
+    unset = table.settings_of(name) - settings_used(part, table)
+    return not table[name].components and all(table[each].default is not None for each in unset)
 
 
 def _check_choice(part: Part, table: Table, refuse: Refuse) -> None:
@@ -131,7 +181,9 @@ def _check_settings(exercise: Exercise, part: Part, table: Table, refuse: Refuse
     used = {SETTING_KEYS.get(name) for name in settings_used(part, table)}
     for key in dict.fromkeys(SETTING_KEYS.values()):
         if getattr(part, key) is not None and key not in used:
-            raise refuse(f"has no effect on {part.ask or part.id}. Remove it.", key)
+            meant = {"level": "alpha", "alpha": "level"}.get(key)
+            advice = f"Use `{meant}`." if meant and meant in used else "Remove it."
+            raise refuse(f"has no effect on {part.ask or part.id}. {advice}", key)
     if "at" in used and part.at is None:
         raise refuse(f"{part.ask or part.id} needs a value of x. Add `at: 40` or `at: [35, 40]`.", "at")
     if used & {"x_unit", "y_unit"} and not (part.x_unit or part.y_unit):
@@ -145,6 +197,11 @@ def _check_settings(exercise: Exercise, part: Part, table: Table, refuse: Refuse
         raise refuse("x is logged, so this must be above 0.", "at")
     if part.level is not None and part.level < 0.5:
         raise refuse(f"this is the confidence level. Did you mean {1 - part.level:g}?", "level")
+    if part.alpha is not None and part.alpha > 0.5:
+        raise refuse(f"this is the significance level. Did you mean {1 - part.alpha:g}?", "alpha")
+    for key, new, old in (("x_unit", part.x_unit, data.x), ("y_unit", part.y_unit, data.y)):
+        if new and (new.name == old.unit or (new.factor, new.offset) == (1, 0)):
+            raise refuse("needs a new name, and a factor or an offset, such as {name: g, factor: 1000}.", key)
     least_n = ends(data.n or len(exercise.rows[0] if exercise.rows else data.x.values))[0]
     if (part.point or 0) > least_n:
         raise refuse(f"the data can have as few as {least_n:g} rows. Choose one of those.", "point")
@@ -184,6 +241,8 @@ def _has_loose_column(node: Node) -> bool:
 def check_whole(blueprint: Blueprint, blame: Blame) -> None:
     """Check that the sheet can be written and answered."""
     exercise = blueprint.exercise
+    if re.fullmatch(r"0?\.\d+|9\d ?%?", exercise.level):
+        raise blame(("level",), "here it is the difficulty. Put a confidence level in its part.", 0)
     cells = blueprint.output_cells
     for place, name in enumerate(exercise.blank):
         if name not in cells:
@@ -191,13 +250,16 @@ def check_whole(blueprint: Blueprint, blame: Blame) -> None:
             raise blame(("blank", place), f"'{name}' is not in the output that is shown. {advice}", 0)
     context = story_context(blueprint, 10, 1.0, 2.0) | dict.fromkeys(INVENTED, "Name")
     _check_wording(blueprint, exercise.story, context, ("story",), blame)
+    told = set[str]()
     for place, task in enumerate(blueprint.tasks):
+        _check_suitable(blueprint, task, ("parts", place), blame)
         _check_answerable(blueprint, task, ("parts", place), blame)
-        asking = context | part_context(
-            task, dict.fromkeys(task.spans, 1.0), (1.0, 1.0) if "point" in task.spans else None
-        )
+        settings = {name: float(value) for value, name in enumerate(task.spans, 1)}
+        asking = context | part_context(task, settings, (1.0, 1.0) if "point" in task.spans else None)
         explaining = (
-            dict.fromkeys(blueprint.table, 1.0) | {"answer": "1", "lower": "1", "upper": "2"} | asking
+            {name: 1.0 for name in blueprint.table if _is_set(name, task.part, blueprint.table)}
+            | {"answer": "1", "lower": "1", "upper": "2"}
+            | asking
         )
         part, path = task.part, ("parts", place)
         _check_wording(blueprint, part.question, asking, (*path, "question"), blame)
@@ -207,6 +269,15 @@ def check_whole(blueprint: Blueprint, blame: Blame) -> None:
             _check_wording(
                 blueprint, option.hint, hint_context(blueprint), (*path, "options", at, "hint"), blame
             )
+        told |= _labels_told(blueprint, task)
+        for name, label in task.labels:
+            if label not in told and not isinstance(task.spans[name], float):
+                problem = f"`{name}` is drawn for each student, so the question must show {{{{ {name} }}}}."
+                advice = " The fitted coefficients are b0 and b1." if task.part.formula else ""
+                raise blame((*path, "question"), problem + advice * (name in ("slope", "intercept")), 0)
+        texts = [blueprint.templates.word(option.text, asking) for option in part.options]
+        if repeated := [at for at, text in enumerate(texts) if text in texts[:at]]:
+            raise blame((*path, "options", repeated[0]), "reads the same as another option. Reword it.", 0)
         for at, mistake in enumerate(part.mistakes):
             _check_wording(
                 blueprint, mistake.hint, hint_context(blueprint), (*path, "mistakes", at, "hint"), blame
@@ -219,6 +290,17 @@ def check_whole(blueprint: Blueprint, blame: Blame) -> None:
                 )
 
 
+def _labels_told(blueprint: Blueprint, task: Task) -> set[str]:
+    """The drawn settings that a student can see in this part's wording, or as a line on the plot."""
+    sources = (task.part.question, *(option.text for option in task.part.options))
+    names = set().union(*map(blueprint.templates.names_used, sources))
+    names |= {"point"} if "x_point" in names else set()
+    for suffix in LINE_SUFFIXES if blueprint.shows("plot", "line-plot") else ():
+        line = {f"intercept{suffix}", f"slope{suffix}"}
+        names |= line if line <= set(task.spans) else set()
+    return {label for name, label in task.labels if name in names}
+
+
 def mistake_names(blueprint: Blueprint, task: Task) -> Iterable[str]:
     if not task.term:
         return [option.name for option in task.part.options if option.name]
@@ -226,6 +308,30 @@ def mistake_names(blueprint: Blueprint, task: Task) -> Iterable[str]:
         "rounded-too-early",
         "too-few-digits",
     ]
+
+
+def _check_suitable(blueprint: Blueprint, task: Task, path: tuple[Key, ...], blame: Blame) -> None:
+    """Refuse a question that would have no plain answer for this exercise."""
+    part, faults = task.part, blueprint.exercise.data.fault
+
+    def refuse(problem: str) -> GraderError:
+        return blame(path, f"{task.id} cannot be asked here: {problem}.", 0)
+
+    if part.ask and (source := library.entry(blueprint.templates, part.ask).unsuitable):
+        _check_wording(blueprint, source, hint_context(blueprint), (*path, "ask"), blame)
+        if problem := blueprint.templates.word(source, hint_context(blueprint)):
+            raise refuse(problem)
+    names = {name for condition in conditions_of(part) for name in condition.inputs}
+    offered = [fault for fault in PLOTS_OF_FAULTS if condition_for(fault) in names]
+    if offered and blueprint.exercise.rows:
+        raise refuse("real data have no known fault. Write a choice of your own, with `right: true`")
+    if offered and not faults:
+        raise refuse(f"it needs a known fault. Under `data`, add `fault:` with some of {', '.join(offered)}")
+    for fault in faults if offered else ():
+        if fault not in offered:
+            raise refuse(f"no option fits the fault `{fault}`. Keep `data.fault` to {', '.join(offered)}")
+        if not blueprint.shows("file", *PLOTS_OF_FAULTS[fault]):
+            raise refuse(f"students cannot see `{fault}`. Add {PLOTS_OF_FAULTS[fault][0]} to `show`")
 
 
 def _check_answerable(blueprint: Blueprint, task: Task, path: tuple[Key, ...], blame: Blame) -> None:
@@ -260,4 +366,6 @@ def _check_wording(
         raise blame(
             path, f"'{name}' is undefined here: it is not for students to see, or not set by this part.", line
         )
-    raise blame(path, f"'{name}' is undefined. {did_you_mean(name, context)}", line)
+    in_latex = re.search(rf"\w\{{\{{{name}\b", source)
+    advice = "In LaTeX, put a space between two braces: { {." if in_latex else did_you_mean(name, context)
+    raise blame(path, f"'{name}' is undefined. {advice}", line)

@@ -9,6 +9,7 @@ import numpy as np
 from grader.exercise.schema import NewUnit, Variable
 
 _IRREGULAR = {"feet": "foot", "inches": "inch"}
+_CURRENCIES = {"£": "pounds", "$": "dollars", "€": "euros"}
 _SUPERSCRIPTS = {1: "", 2: "²"}
 
 
@@ -70,7 +71,18 @@ class Named:
     def amount(self, value: float | str) -> str:
         """A value with its unit, such as `41 weeks`, `£20` or `5%`."""
         text = value if isinstance(value, str) else plain(value)
-        return with_unit(text, self.one_unit if text == "1" else self.unit)
+        return with_unit(text, self.one_unit if text == "1" else self.unit).replace("-", "−", text[:1] == "-")
+
+    @property
+    def difference_unit(self) -> str:
+        """The unit of a difference in what the line is fitted to."""
+        if self.logged:
+            return ""
+        return "percentage points" if self.unit == "%" else _CURRENCIES.get(self.unit, self.unit)
+
+    def difference(self, size: str) -> str:
+        """A difference in what the line is fitted to, such as `0.22 kg` or `3 percentage points`."""
+        return with_unit(size, self.difference_unit if self.logged or self.unit == "%" else self.unit)
 
     @property
     def step(self) -> str:
@@ -87,7 +99,7 @@ class Named:
 
 
 def with_unit(number: str, unit: str) -> str:
-    if unit in ("£", "$", "€"):
+    if unit in _CURRENCIES:
         return f"-{unit}{number[1:]}" if number.startswith("-") else f"{unit}{number}"
     if unit[:1].isdigit() or unit[1:2].isdigit():
         return f"{number} × {unit}" if unit[:1] in "0123456789£$€" else f"{number} {unit}"
@@ -110,5 +122,32 @@ def unit_of(dimension: tuple[int, int], x: Named, y: Named) -> str:
         return (unit if power == 1 or unit.isalpha() else f"({unit})") + _SUPERSCRIPTS[power]
 
     above = " × ".join(raised(variable.unit, power) for variable, power in used if power > 0)
-    below = "percentage point" if x.unit == "%" else x.one_unit
-    return f"{above} per {below}" if dimension[1] < 0 else above
+    return f"{above} per {_below(x)}" if dimension[1] < 0 else above
+
+
+def _below(variable: Named) -> str:
+    """A unit as it follows `per`."""
+    if variable.unit == "%":
+        return "percentage point"
+    return f"({variable.one_unit})" if " per " in variable.one_unit else variable.one_unit
+
+
+@dataclass(frozen=True)
+class Units:
+    """Words for the units of the line's axes, which differ even if both have the same unit, or none."""
+
+    x: str
+    one_x: str
+    y: str
+    one_y: str
+
+    @classmethod
+    def of(cls, x: Named, y: Named) -> Self:
+        def words(variable: Named) -> tuple[str, str]:
+            if variable.logged or not variable.unit:
+                return f"units of {variable.modelled}", f"unit of {variable.modelled}"
+            whose = f" of {variable.label}" if x.unit == y.unit else ""
+            one = _CURRENCIES[variable.unit][:-1] if variable.unit in _CURRENCIES else _below(variable)
+            return variable.difference_unit + whose, one + whose
+
+        return cls(*words(x), *words(y))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from grader.errors import GraderError
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.templates import Markdown, blaming
-from grader.exercise.variables import plain, with_unit
+from grader.exercise.variables import Units, plain, with_unit
 
 if TYPE_CHECKING:
     from faker import Faker
@@ -53,8 +53,8 @@ def invent(names: Iterable[str], seed_of: Callable[[str], int]) -> Context:
 
 def hint_context(blueprint: Blueprint) -> Context:
     """What is the same for every student."""
-    data = blueprint.exercise.data
-    return {"x": blueprint.x, "y": blueprint.y, "case": data.case, "randomised": data.randomised}
+    data, x, y = blueprint.exercise.data, blueprint.x, blueprint.y
+    return {"x": x, "y": y, "case": data.case, "randomised": data.randomised}
 
 
 def story_context(blueprint: Blueprint, n: int, xmin: float, xmax: float) -> Context:
@@ -67,6 +67,7 @@ def part_context(task: Task, settings: Mapping[str, float], point: tuple[float, 
     context: Context = {
         **settings,
         "unit": task.unit,
+        "units": Units.of(task.x, task.y),
         "new_x": task.x,
         "new_y": task.y,
         "alternative": part.alternative,

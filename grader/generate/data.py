@@ -9,7 +9,7 @@ from scipy import special
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.schema import Span, ends
 from grader.exercise.variant import Truth
-from grader.generate.errors import faulty_errors, normal_errors
+from grader.generate.errors import Disturbance, normal_errors, stratified
 from grader.generate.means import nudged, to_decimals
 from grader.generate.streams import Draw, uniforms
 from grader.regression.rounding import to_figures
@@ -19,7 +19,7 @@ PARAMETER_FIGURES = 4
 # A normal x is cut off at the ends of its range, this many standard deviations from the middle.
 NORMAL_REACH = 2.5
 # How far beyond its range, in lengths of that range, a point of high leverage lies.
-LEVERAGE_REACH = 2.0
+LEVERAGE_REACH = 1.25
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,9 @@ def _draw_x(blueprint: Blueprint, n: Array, draws: Sequence[Draw], faults: Seque
         place = row / (n - 1)
     else:
         place = uniforms(draws, "x", size)
+        if faults:
+            # A chance gap or cluster in x would look like a fault of its own.
+            place = stratified(place, uniforms(draws, "x within", size), n)
         if variable.spacing == "normal":
             tail = special.ndtr(-NORMAL_REACH)
             place = 0.5 + special.ndtri(between((tail, 1 - tail), place)) / (2 * NORMAL_REACH)
@@ -134,9 +137,10 @@ def _draw_y(
     variable, design = blueprint.exercise.data.y, blueprint.modelled(printed)
     assert variable.decimals is not None
     beta0, beta1, sigma = parameters
-    errors = normal_errors(design, draws)
-    for fault in sorted(set(faults) - {"none"}):
-        errors = np.where(np.array(faults) == fault, faulty_errors(fault, design, draws), errors)
+    if faults:
+        errors = Disturbance(design, draws, beta1, blueprint.exercise.data.curve).errors(faults)
+    else:
+        errors = normal_errors(design, draws)
     line = beta0 + beta1 * design.x
     if variable.transform:
         return _rounded(blueprint, np.exp(line + sigma * errors), printed.n, variable.decimals, None)

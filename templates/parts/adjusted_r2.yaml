@@ -3,4 +3,4 @@ parts:
   question: >-
     Find the adjusted $R^2$, as a proportion.
   explanation: >-
-    The adjustment allows for the degree of freedom that the slope uses up.
+    The adjustment allows for the degree of freedom that the slope uses up, so this is a little below $R^2$.

@@ -3,4 +3,4 @@ parts:
   question: >-
     How many observations, $n$, were used to fit the line?
   explanation: >-
-    Two of the {{ answer }} observations' degrees of freedom go to the coefficients.
+    The residual degrees of freedom are $n - 2$, because two coefficients were estimated.
