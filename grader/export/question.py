@@ -1,10 +1,14 @@
 """What every LMS export shares: one question for each variant, its gaps, and the line that names it."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from grader.course.progress import Progress, in_groups, silent
 from grader.course.record import Record
+from grader.course.workers import for_each_group
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.variant import Variant
 from grader.render.problem import Presenter, Problem
@@ -21,14 +25,45 @@ class Item(NamedTuple):
     solution: WorkedSolution
 
 
-def items(record: Record, blueprint: Blueprint, progress: Progress = silent) -> Iterator[Item]:
+class _Source:
+    """Makes the items of one exercise."""
+
+    def __init__(self, record: Record, blueprint: Blueprint) -> None:
+        place = [exercise.name for exercise in record.exercises].index(blueprint.name)
+        self.variants = [enrolled.variants[place] for enrolled in record.students]
+        self.task = f"Exporting {blueprint.name}"
+        self._presenter = Presenter(blueprint, exact_typing=exact_typing)
+        self._solver = Solver(self._presenter)
+
+    def items(self, variants: Sequence[Variant]) -> Iterator[Item]:
+        return map(Item, variants, self._presenter.problems(variants), self._solver.solutions(variants))
+
+
+def items(
+    record: Record, blueprint: Blueprint, progress: Progress = silent, *, exact_typing: bool = False
+) -> Iterator[Item]:
     """Each variant of one exercise, made a few at a time so that memory stays flat."""
-    place = [exercise.name for exercise in record.exercises].index(blueprint.name)
-    presenter = Presenter(blueprint)
-    solver = Solver(presenter)
-    variants = [enrolled.variants[place] for enrolled in record.students]
-    for group in in_groups(variants, f"Exporting {blueprint.name}", progress):
-        yield from map(Item, group, presenter.problems(group), solver.solutions(group))
+    source = _Source(record, blueprint)
+    for group in in_groups(source.variants, source.task, progress):
+        yield from source.items(group)
+
+
+def write_items(
+    record: Record, blueprint: Blueprint, text_of: Callable[[Item], str], file: BinaryIO, progress: Progress
+) -> None:
+    """Write the text of each of `items` in order, using every core. `text_of` may run in another process."""
+    source = _Source(record, blueprint)
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def write_piece(places: Sequence[int]) -> None:
+            with Path(scratch, str(places[0])).open("wb") as piece:
+                group = source.items([source.variants[place] for place in places])
+                piece.writelines(text_of(item).encode() for item in group)
+
+        for_each_group(write_piece, range(len(source.variants)), source.task, progress)
+        for path in sorted(Path(scratch).iterdir(), key=lambda path: int(path.name)):
+            with path.open("rb") as piece:
+                shutil.copyfileobj(piece, file)
 
 
 def variant_line(code: str) -> str:

@@ -66,10 +66,13 @@ class Problem(Struct, frozen=True):
 
 
 class Presenter:
-    """Turns the variants of one exercise into problems."""
+    """Turns the variants of one exercise into problems.
 
-    def __init__(self, blueprint: Blueprint) -> None:
-        self.blueprint = blueprint
+    With `exact_typing`, the rule does not say how far to round answers, as each box will say that.
+    """
+
+    def __init__(self, blueprint: Blueprint, *, exact_typing: bool = False) -> None:
+        self.blueprint, self._exact_typing = blueprint, exact_typing
         self._model, self._rule, self._how = (
             Writer(blueprint, blueprint.templates.source(f"{name}.md.j2") or "")
             for name in ("model", "rule", "how")
@@ -100,6 +103,7 @@ class Presenter:
             "states_n": "df" in blueprint.hidden and not blueprint.shows("table", "sums", "file"),
             "has_numbers": any(task.term for task in blueprint.tasks),
             "figures": exercise.figures,
+            "exact_typing": self._exact_typing,
             "by_hand": blueprint.by_hand,
             "exact_means": variant.exact_means,
             "has_output": bool(blueprint.output_cells),
