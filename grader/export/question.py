@@ -28,7 +28,7 @@ class Item(NamedTuple):
 class _Source:
     """Makes the items of one exercise."""
 
-    def __init__(self, record: Record, blueprint: Blueprint) -> None:
+    def __init__(self, record: Record, blueprint: Blueprint, *, exact_typing: bool = False) -> None:
         place = [exercise.name for exercise in record.exercises].index(blueprint.name)
         self.variants = [enrolled.variants[place] for enrolled in record.students]
         self.task = f"Exporting {blueprint.name}"
@@ -43,7 +43,7 @@ def items(
     record: Record, blueprint: Blueprint, progress: Progress = silent, *, exact_typing: bool = False
 ) -> Iterator[Item]:
     """Each variant of one exercise, made a few at a time so that memory stays flat."""
-    source = _Source(record, blueprint)
+    source = _Source(record, blueprint, exact_typing=exact_typing)
     for group in in_groups(source.variants, source.task, progress):
         yield from source.items(group)
 
