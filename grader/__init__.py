@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from grader.regression.solver import solve as solve
     from grader.solving import r_output as r_output
     from grader.solving import solve_file as solve_file
+    from grader.web.server import serve as serve
 
 # Each name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
@@ -31,6 +32,7 @@ _HOMES = {
     "new_exercise": "exercise.bank",
     "preview": "course.previewing",
     "r_output": "solving",
+    "serve": "web.server",
     "solve": "regression.solver",
     "solve_file": "solving",
 }

@@ -309,6 +309,17 @@ def read_numbers(
     """The named columns as finite numbers. A row that lacks one is dropped, or kept with a NaN."""
     wanted = {fold(column) for column in columns}
     table = read_table(path, lambda cell: fold(cell) in wanted)
+    return numbers_in(table, columns, decimal_mark, keep_missing=keep_missing)
+
+
+def numbers_in(
+    table: Table,
+    columns: Sequence[str],
+    decimal_mark: DecimalMark | None = None,
+    *,
+    keep_missing: bool = False,
+) -> Numbers:
+    """`read_numbers` for a table that is already read."""
     indexes = [_column_index(table, column) for column in columns]
     for row in table.rows:
         if row.fault:

@@ -22,6 +22,7 @@ COMMANDS = (
     "grade",
     "export",
     "solve",
+    "serve",
     "autograde",
 )
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
@@ -60,12 +61,17 @@ def load_exercise(source: Source, templates: Templates | None = None) -> Exercis
 def load_problem_set(sources: Iterable[Source], templates_folder: Path | None = None) -> ProblemSet:
     """Gather exercises and problem-set files into one assignment."""
     documents = [(path, Document(read_bytes(path), str(path))) for path in map(locate, sources)]
-    sets = {path: document.read(ProblemSetFile) for path, document in documents if document.has("exercises")}
+    sets = {path: document.read(ProblemSetFile) for path, document in documents if _is_set(document)}
     if not documents or len(sets) > 1:
         raise GraderError("Give one or more exercises, with at most one problem-set file among them.")
     set_path, heading = next(iter(sets.items()), (Path(), ProblemSetFile(exercises=())))
     folder = templates_folder or (set_path.parent / heading.templates if heading.templates else None)
-    templates = Templates.from_folder(folder) if folder else Templates()
+    try:
+        templates = Templates.from_folder(folder) if folder else Templates()
+    except GraderError as error:
+        if templates_folder:
+            raise
+        raise dict(documents)[set_path].error(["templates"], str(error)) from error
     exercises: list[Exercise] = []
     notes: list[str] = []
     for path, document in documents:
@@ -80,6 +86,12 @@ def load_problem_set(sources: Iterable[Source], templates_folder: Path | None = 
     return ProblemSet(
         title, tuple(exercises), templates, heading.instructions, heading.decimal_mark, tuple(notes)
     )
+
+
+def _is_set(document: Document) -> bool:
+    """Whether a file lists exercises, even under a misspelt key."""
+    lists_them = get_close_matches("exercises", document.top_keys, cutoff=0.8)
+    return "exercises" in lists_them or (bool(lists_them) and "parts" not in document.top_keys)
 
 
 def _read_members(
@@ -106,7 +118,7 @@ def _read_members(
 
 
 def _read_exercise(path: Path, document: Document, templates: Templates, notes: list[str]) -> Exercise:
-    if document.has("exercises"):
+    if _is_set(document):
         raise GraderError(f"{path}: is a problem set. Give one of its exercises here.")
     written = document.read(ExerciseFile)
     parts: list[Part] = []
@@ -134,7 +146,7 @@ def _read_exercise(path: Path, document: Document, templates: Templates, notes: 
     exercise = Exercise(**structs.asdict(written), name=path.stem, rows=rows)
     validation.check_data(exercise, blame)
     validation.check_parts(exercise, blame)
-    exercise = structs.replace(exercise, data=_with_decimals(exercise))
+    exercise = structs.replace(exercise, data=with_decimals(exercise))
     validation.check_whole(Blueprint(exercise, templates), blame)
     return exercise
 
@@ -158,7 +170,7 @@ def _read_rows(path: Path, data: Data, notes: list[str]) -> tuple[tuple[float, .
     return x, y
 
 
-def _with_decimals(exercise: Exercise) -> Data:
+def with_decimals(exercise: Exercise) -> Data:
     """Settle how many decimals each variable is printed with."""
     data = exercise.data
     listed_x = exercise.rows[0] if exercise.rows else data.x.values

@@ -26,6 +26,8 @@ INVENTED = {
     "job": "job",
 }
 RELATIONS = {"two-sided": r"\neq", "greater": ">", "less": "<"}
+# A server words new variants for as long as it runs, so what a Writer remembers has a limit.
+MOST_REMEMBERED = 256
 
 Context = dict[str, object]
 
@@ -108,9 +110,11 @@ class Writer:
 
     def __call__(self, context: Context) -> Markdown:
         used = tuple(value for name in self.names if not callable(value := context.get(name)))
-        if used not in self._written:
+        if (text := self._written.get(used)) is None:
+            if len(self._written) >= MOST_REMEMBERED:
+                self._written.clear()
             with blaming(
                 lambda problem, _: GraderError(f"{self._blueprint.name}: in its wording: {problem}")
             ):
-                self._written[used] = self._blueprint.templates.word(self._source, context)
-        return self._written[used]
+                text = self._written[used] = self._blueprint.templates.word(self._source, context)
+        return text

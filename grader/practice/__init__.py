@@ -1,0 +1,1 @@
+"""The practice loop that the server, the terminal, notebooks and the exported page all call."""

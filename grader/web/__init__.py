@@ -1,0 +1,1 @@
+"""The server: a Django project. It holds no statistics and no marking rules."""

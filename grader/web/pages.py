@@ -1,0 +1,73 @@
+"""Renders the templates as responses, and serves the stylesheet, script and icon."""
+
+from functools import cache, lru_cache
+from hashlib import sha256
+from typing import Any
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import get_script_prefix, reverse
+from django.views.decorators.http import require_safe
+
+from grader.exercise.templates import Templates
+from grader.render.html import Pages
+
+TEMPLATES = Templates()
+_PAGES = Pages(TEMPLATES)
+# Each is one request, joined from these templates.
+ASSETS = {
+    "site.css": ("text/css", "page.css", "practice/style.css", "web/site.css"),
+    "site.js": ("text/javascript", "practice/copy.js", "web/answers.js"),
+    "icon.svg": ("image/svg+xml", "web/icon.svg"),
+}
+
+
+@cache
+def _asset(name: str) -> tuple[bytes, str]:
+    content = "\n".join(TEMPLATES.source(source) or "" for source in ASSETS[name][1:]).encode()
+    return content, sha256(content).hexdigest()[:10]
+
+
+@require_safe
+def asset(request: HttpRequest, name: str) -> HttpResponse:
+    if name not in ASSETS:
+        raise Http404
+    content, version = _asset(name)
+    lifetime = "max-age=31536000, immutable" if version in request.GET else "no-cache"
+    kind = f"{ASSETS[name][0]}; charset=utf-8"
+    return HttpResponse(content, content_type=kind, headers={"Cache-Control": lifetime})
+
+
+@lru_cache(maxsize=1024)
+def _url(prefix: str, name: str, *args: object) -> str:
+    return reverse(name, args=args) + (f"?{_asset(str(args[0]))[1]}" if name == "asset" else "")
+
+
+def url(name: str, *args: object) -> str:
+    return _url(get_script_prefix(), name, *args)
+
+
+def page(template: str, *, pages: Pages = _PAGES, status: int = 200, **context: Any) -> HttpResponse:
+    """`pages` brings an assignment's own templates."""
+    html = pages.render(f"web/{template}.html.j2", url=url, has_own_data=settings.GRADER_OWN_DATA, **context)
+    return HttpResponse(html, status=status, headers={"Cache-Control": "private, no-cache"})
+
+
+def refusal(status: int, reason: str = "") -> HttpResponse:
+    return page("refusal", status=status, code=status, reason=reason)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(400)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(403)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return refusal(500)

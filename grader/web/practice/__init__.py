@@ -1,0 +1,1 @@
+"""Open practice. It stores nothing: the form carries the attempt, and a cookie the skills."""

@@ -1,0 +1,142 @@
+"""Sets the server up and runs it: waitress, in several processes that share one socket."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from threading import Thread
+from typing import NamedTuple
+
+from grader.errors import GraderError
+
+WEB_EXTRA = ("django", "waitress", "dj_database_url", "platformdirs")
+MOST_DEFAULT_WORKERS = 4
+THREADS = 12
+# Windows can watch only 512 sockets in one process.
+CONNECTIONS = 500 if sys.platform == "win32" else 900
+IDLE_SECONDS = 30
+
+
+class Serving(NamedTuple):
+    url: str
+    notes: Sequence[str]
+
+
+def serve(
+    folders: Iterable[Path | str] = (),
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    workers: int | None = None,
+    own_data: bool | None = None,
+    ready: Callable[[Serving], None] = print,
+) -> None:
+    """Serve practice on the bank and on these assignment folders, until interrupted. Call it once.
+
+    Port 0 takes any free port; `ready` is told which. `own_data` turns the page for pasted data on or off:
+    by default it is on only where there are no folders. Extra `workers` are spawned processes, so a
+    script needs the usual `if __name__ == "__main__":`.
+    """
+    if not all(map(find_spec, WEB_EXTRA)):
+        raise GraderError(
+            'The server needs the web extra. Install it with: pip install "regression-grader[web]"'
+        )
+    if paths := [str(Path(folder).resolve()) for folder in folders]:
+        os.environ["GRADER_FOLDERS"] = os.pathsep.join(dict.fromkeys(paths))
+    if own_data is not None:
+        os.environ["GRADER_OWN_DATA"] = "on" if own_data else "off"
+    is_everywhere = host in ("0.0.0.0", "::")
+    shown = f"[{host}]" if ":" in host else host
+    os.environ.setdefault("GRADER_HOSTS", "*" if is_everywhere else shown)
+    with _listen(host, port) as listener, suppress(KeyboardInterrupt):
+        notes = _set_up()
+        spawning = multiprocessing.get_context("spawn")
+        for _ in range((workers or min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS)) - 1):
+            spawning.Process(target=_extra_worker, args=(listener,), daemon=True).start()
+        ready(
+            Serving(f"http://{'localhost' if is_everywhere else shown}:{listener.getsockname()[1]}/", notes)
+        )
+        _work(listener)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise GraderError(
+            f"Cannot listen on {host}, port {port}: {reason}. Choose another with --port or --host."
+        ) from error
+
+
+def _set_up() -> list[str]:
+    """Make the secrets and the database, and read the folders. Returns what the instructor should know."""
+    from django.conf import settings
+    from django.core.management import call_command
+    from django.db import DatabaseError, connections
+
+    from grader.web import home, site, wsgi  # noqa: F401 - importing wsgi sets Django up
+
+    notes = list(site.catalogue().refused.values())
+    try:
+        with home.lock():
+            call_command("migrate", verbosity=0, interactive=False)
+    except DatabaseError as error:
+        raise GraderError(
+            f"The database cannot be used: {error}\nCheck DATABASE_URL or GRADER_HOME."
+        ) from error
+    connections.close_all()
+    if settings.GRADER_FOLDERS and not settings.GRADER_OWN_DATA:
+        notes.append(
+            "The page for pasted data is off, as it would check graded answers. --own-data opens it."
+        )
+    return notes
+
+
+def _extra_worker(listener: socket.socket) -> None:
+    def end_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(0)
+
+    # However the first process ends, even if it is killed, the others go too and free the port.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=end_with_parent, daemon=True).start()
+    _work(listener)
+
+
+def _work(listener: socket.socket) -> None:
+    from django.conf import settings
+    from waitress.server import create_server
+
+    from grader.web import site
+    from grader.web.wsgi import application
+
+    def warm_up() -> None:
+        for drill in drills:
+            with suppress(GraderError):
+                drill.another()
+        # What is loaded by now stays for good, and collections that walk it would stall replies.
+        gc.freeze()
+
+    drills = site.catalogue().drills
+    Thread(target=warm_up, daemon=True).start()
+    create_server(
+        application,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=CONNECTIONS,
+        channel_timeout=IDLE_SECONDS,
+        asyncore_use_poll=True,
+        max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        max_request_header_size=32 * 1024,
+        ident="grader",
+    ).run()
