@@ -23,7 +23,7 @@ parts:
     formula: b1 * log(10)
     unit: years
     mistakes:
-      - {name: logarithm-ignored, formula: 10 * b1, hint: What does multiplying by ten do to a logarithm?}
+      - {name: logarithm-ignored, formula: 10 * b1, hint: 'What does multiplying by ten do to a logarithm?'}
       - {name: wrong-base, formula: b1, hint: 'The model uses natural logarithms, not those to base 10.'}
     explanation: The difference depends only on the ratio of the two incomes.
   - {ask: prediction, at: [5000, 30000]}

@@ -69,6 +69,8 @@ class Document:
             advice = "Remove the --- line, and keep one exercise in each file."
         elif "alias" in problem:
             advice = "Put text that starts with * in 'single quotes'."
+        elif written.startswith("```"):
+            advice = "Remove the lines of backticks around the text."
         elif "\t" in written:
             advice = "Use spaces, not tabs."
         else:
@@ -88,10 +90,10 @@ class Document:
                 line = event.start_mark.line + 1
                 raise GraderError(f"{self.name}, line {line}: nested deeper than {MAX_DEPTH} levels.")
 
-    def has(self, key: str) -> bool:
-        return isinstance(self.root, yaml.MappingNode) and any(
-            name.value == key for name, _ in self.root.value
-        )
+    @property
+    def top_keys(self) -> list[str]:
+        pairs = self.root.value if isinstance(self.root, yaml.MappingNode) else []
+        return [key.value for key, _ in pairs if isinstance(key, yaml.ScalarNode)]
 
     def read(self, target: type[Target]) -> Target:
         result: Target = self._value(self.root, _type_of(target), (), "")
