@@ -11,7 +11,7 @@ from grader.exercise.wording import Writer
 from grader.export import moodle_text
 from grader.export.moodle_gaps import Gaps, small_p
 from grader.export.moodle_text import inert, text_element, with_files
-from grader.export.question import Item, gap_names, items, variant_line
+from grader.export.question import Item, gap_names, variant_line, write_items
 from grader.export.targets import Exported, Options
 from grader.marking.reasons import ROUNDED_TOO_EARLY
 from grader.render.html import Pages, points_text
@@ -29,9 +29,7 @@ def write(record: Record, file: BinaryIO, options: Options) -> Exported:
     file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
     for blueprint in blueprints:
         file.write(_category(home, blueprint.name[:_LONGEST_NAME]).encode())
-        questions = _Questions(blueprint, pages)
-        for item in items(record, blueprint, options.progress):
-            file.write(questions.xml(item).encode())
+        write_items(record, blueprint, _Questions(blueprint, pages).xml, file, options.progress)
     file.write(b"</quiz>\n")
     return Exported(_steps(home, blueprints), _notes(record, blueprints))
 

@@ -36,7 +36,11 @@ def whole_weights(points: Sequence[float]) -> list[int]:
     if total <= MOST_TOTAL_WEIGHT and all(each == int(each) for each in points):
         return list(map(int, points))
     shares = [Fraction(each / total).limit_denominator(MOST_TOTAL_WEIGHT) for each in points]
-    scale = min(math.lcm(*(share.denominator for share in shares)), MOST_TOTAL_WEIGHT)
+    is_exact = all(
+        math.isclose(share * total, each, rel_tol=1e-6) for share, each in zip(shares, points, strict=True)
+    )
+    common = math.lcm(*(share.denominator for share in shares))
+    scale = common if is_exact and common <= MOST_TOTAL_WEIGHT else MOST_TOTAL_WEIGHT
     return [max(round(share * scale), each > 0) for share, each in zip(shares, points, strict=True)]
 
 
@@ -113,12 +117,12 @@ class Gaps:
     def _options(self, task: Task, question: Question) -> Iterator[str]:
         for position, (option, index) in enumerate(zip(question.options, question.order, strict=True)):
             if position + 1 == question.key[0]:
-                share, reason = 1.0, self._reasons.say("correct")
+                share, feedback = 1.0, ""
             else:
                 share = task.part.credit.get(task.part.options[index].name, 0.0)
-                reason = self._reasons.option_hint(task, index)
+                feedback = "#" + self._rich(self._reasons.option_hint(task, index))
             # The letter is the worked solution's, and names the option in a download of responses.
-            yield f"{_credit(share)}{ascii_uppercase[position]}. {self._rich(option)}#{self._rich(reason)}"
+            yield f"{_credit(share)}{ascii_uppercase[position]}. {self._rich(option)}{feedback}"
 
     def _rich(self, markdown: str) -> str:
         return in_gap(str(self._inline(markdown)))
@@ -133,28 +137,28 @@ class Gaps:
         def alternatives(share: float, ends: Ends, reason: str) -> Iterator[str]:
             low, high = ends
             spans = [(max(low, 0.0), high), (-high, min(-low, 0.0))] * (high >= 0) if either_sign else [ends]
-            return (f"{_credit(share)}{_covering(span)}#{_pop_up(reason)}" for span in spans)
+            return (f"{_credit(share)}{_covering(span)}{_pop_up(reason)}" for span in spans)
 
         # Moodle shows the first right value as the answer. The band is not symmetric about it.
         key = _shown_key(question, place, solved, band)
-        yield f"={_inside(key, band)}#{_pop_up(say('correct'))}"
-        yield from alternatives(1.0, band, say("correct"))
+        yield f"={_inside(key, band)}"
+        yield from alternatives(1.0, band, "")
         if task.is_p_value:
             (mark,) = self._marker.mark_part(task, [item.variant], [self._zero])
-            yield f"{_credit(mark.verdict == 'correct')}0:0#{_pop_up(mark.reason)}"
+            yield f"{_credit(mark.verdict == 'correct')}0:0{_pop_up(mark.reason)}"
         for names, ends in _overlaps(_mistakes(question, place)):
             if not band[0] <= ends[0] <= ends[1] <= band[1]:
                 share = max(task.part.credit.get(name, 0.0) for name in names)
                 yield from alternatives(share, ends, self._reasons.hint(task, names, question.figures))
         if task.part.tolerance:
             yield from alternatives(0.0, question.band[place], say("outside-tolerance"))
-        yield f"{_credit(0.0)}*#{_pop_up(say('wrong'))}"
+        yield f"{_credit(0.0)}*{_pop_up(say('wrong'))}"
 
 
 @lru_cache(maxsize=1024)
 def _pop_up(markdown: str) -> str:
     """A box's feedback appears in a pop-up, where maths is not typeset."""
-    return in_gap(html.escape(" ".join(plain_text(markdown).split()), quote=False))
+    return markdown and "#" + in_gap(html.escape(" ".join(plain_text(markdown).split()), quote=False))
 
 
 def _credit(share: float) -> str:
