@@ -5,9 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from grader.course.building import build as build
+    from grader.course.delivering import write_gradebook as write_gradebook
+    from grader.course.delivering import write_handout as write_handout
     from grader.course.demo import demo as demo
+    from grader.course.explaining import explain as explain
+    from grader.course.explaining import explain_in_words as explain_in_words
     from grader.course.grading import grade as grade
+    from grader.course.overriding import override as override
     from grader.course.previewing import preview as preview
+    from grader.course.regrading import regrade as regrade
     from grader.course.roster import Student as Student
     from grader.errors import GraderError as GraderError
     from grader.exercise.bank import list_exercises as list_exercises
@@ -26,15 +32,21 @@ _HOMES = {
     "autograde": "export.autograder",
     "build": "course.building",
     "demo": "course.demo",
+    "explain": "course.explaining",
+    "explain_in_words": "course.explaining",
     "export_to": "export.targets",
     "grade": "course.grading",
     "list_exercises": "exercise.bank",
     "new_exercise": "exercise.bank",
+    "override": "course.overriding",
     "preview": "course.previewing",
     "r_output": "solving",
+    "regrade": "course.regrading",
     "serve": "web.server",
     "solve": "regression.solver",
     "solve_file": "solving",
+    "write_gradebook": "course.delivering",
+    "write_handout": "course.delivering",
 }
 __all__ = list(_HOMES)
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from grader.course.grading import Graded
 
 MISTAKES_SHOWN = 3
+UNREADABLE_SHOWN = 5
 
 
 @click.command("grade")
@@ -29,31 +30,46 @@ def command(folder: Path, answers: tuple[Path, ...], **options: Any) -> None:
 
 
 def summarise(graded: "Graded") -> None:
-    record, results = graded.record, graded.results
+    report, folder = graded.report, graded.folder / "results"
     terminal.warn(graded.problems)
-    mean = (
-        f": mean {sum(each.points for each in results) / len(results):.1f} of {record.max_points:g}"
-        if results
-        else ""
-    )
+    mean = f": mean {report.scores.mean:.1f} of {graded.record.max_points:g}" if report.scores else ""
     click.secho(
-        f"Marked {len(results):,} of {terminal.count(len(record.students), 'student')}{mean}.", bold=True
+        f"Marked {report.submitted:,} of {terminal.count(report.enrolled, 'student')}{mean}.", bold=True
     )
-    marks = [mark for result in results for mark in result.marks]
-    if verdicts := Counter(mark.verdict for mark in marks):
+    if verdicts := sum((part.verdicts for part in report.parts), Counter[str]()):
+        tally = ", ".join(f"{times:,} {verdict}" for verdict, times in verdicts.most_common())
+        click.echo(f"Answers: {tally}.")
+    if mistakes := report.mistakes[:MISTAKES_SHOWN]:
+        commonest = ", ".join(f"{each.name} in {each.label} ({each.students:,})" for each in mistakes)
+        click.echo(f"Commonest mistakes: {commonest}.")
+    _show_unreadable(graded)
+    if report.resemblances:
+        similar = terminal.count(len(report.resemblances), "submission")
+        click.echo(f"To look into, in the report: {similar} with answers that fit another student's data.")
+    paths = {
+        folder / "report.html": "the class report",
+        folder / "grades.csv": "each student's total",
+        folder / "marks.csv": "every answer, with the reason for its mark",
+    }
+    if report.review:
+        paths[folder / "review.csv"] = "the unreadable answers"
+    if graded.has_feedback:
+        paths[folder / "feedback"] = "a page for each student, with their solution"
+    click.echo("Wrote:")
+    terminal.show_paths(paths)
+
+
+def _show_unreadable(graded: "Graded") -> None:
+    from grader.course.answer_forms import PartIndex
+    from grader.tables import quoted
+
+    review, labels = graded.report.review, PartIndex(graded.record.parts).labels
+    if review:
         click.echo(
-            "Answers: " + ", ".join(f"{times:,} {verdict}" for verdict, times in verdicts.most_common()) + "."
+            f"To review: {terminal.count(len(review), 'unreadable answer')}. `grader override` gives a mark."
         )
-    if mistakes := Counter((name, mark.part) for mark in marks for name in mark.mistakes):
-        commonest = (
-            f"{name} in {part} ({times:,})" for (name, part), times in mistakes.most_common(MISTAKES_SHOWN)
-        )
-        click.echo(f"Commonest mistakes: {', '.join(commonest)}.")
-    folder = graded.folder / "results"
-    terminal.show_paths(
-        {
-            folder / "grades.csv": "each student's total",
-            folder / "marks.csv": "every answer, with the reason for its mark",
-            folder / "feedback": "a page for each student, with their solution",
-        }
-    )
+    for student, mark, answer in review[:UNREADABLE_SHOWN]:
+        label = labels[f"{mark.exercise}.{mark.part}"]
+        click.echo(f"  {terminal.who(student)}, {label}: {quoted(mark.typed)} (the key is {answer})")
+    if review[UNREADABLE_SHOWN:]:
+        click.echo(f"  and {len(review) - UNREADABLE_SHOWN:,} more")

@@ -4,9 +4,12 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from grader.course.roster import Student
 
 PATH = click.Path(path_type=Path)
 decimal_mark_option = click.option(
@@ -46,6 +49,16 @@ class ProgressBars:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def points(number: float) -> str:
+    return f"{round(number, 2):.12g}"
+
+
+def who(student: "Student") -> str:
+    from grader.course.lookup import described
+
+    return described(student)
 
 
 def note(sentences: Sequence[str]) -> None:

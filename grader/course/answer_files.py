@@ -28,6 +28,7 @@ from grader.course.answer_tables import (
     Reading,
     answer_table,
     column_for_each_part,
+    first_named,
     is_blank,
     unusable_table,
 )
@@ -71,6 +72,8 @@ class Collected(msgspec.Struct, frozen=True):
     submissions: tuple[Submission, ...]
     problems: tuple[str, ...]
     blank: int = 0
+    unanswered: tuple[str, ...] = ()
+    """The students whom those blanks name, where that is clear."""
 
 
 def read_answers(
@@ -96,8 +99,8 @@ def read_answers(
         if not found:
             problems.append(f"{path}: holds no answers. Give a table, or forms saved as .txt files.")
         entries.append(found)
-    blank = sum(is_blank(entry.answers) for found in entries for entry in found)
-    submissions = _in_order(entries, problems)
+    blanks = [entry for found in entries for entry in found if is_blank(entry.answers)]
+    submissions, blank = _in_order(entries, problems), len(blanks)
     if not submissions and not blank:
         raise GraderError(_listed(problems, "\n", 20) or "No answer files were given. Name at least one.")
     if collector.guesses:
@@ -105,7 +108,8 @@ def read_answers(
     if blank:
         count = "1 row or form has" if blank == 1 else f"{blank} rows or forms have"
         problems.append(f"{count} no answers at all; a blank one is not a submission and replaces nothing.")
-    return Collected(tuple(submissions), tuple(problems), blank)
+    unanswered = tuple(entry.student.id for entry in blanks if entry.student)
+    return Collected(tuple(submissions), tuple(problems), blank, unanswered)
 
 
 def form_text(upload: Upload) -> str:
@@ -133,7 +137,7 @@ def _in_order(files: list[list[Entry]], problems: list[str]) -> list[Submission]
     by_student: dict[str, dict[int, list[Entry]]] = defaultdict(lambda: defaultdict(list))
     for number, entries in enumerate(files):
         for entry in entries:
-            if entry.student:
+            if entry.student and not is_blank(entry.answers):
                 by_student[entry.student.id][number].append(entry)
     submissions = []
     for student, by_file in by_student.items():
@@ -221,9 +225,8 @@ class _Collector(Reading):
             raise GraderError(f"{upload.source}: has no line such as '{example}: ...', so it was not read.")
         self.problems += (f"{upload.source}:{line}: {problem}" for line, problem in form.problems)
         source = f"{upload.source}:1"
-        student = (
-            None if is_blank(form.answers) else self.identify(self._claims(upload, form, sender), source)
-        )
+        claims = self._claims(upload, form, sender)
+        student = first_named(claims) if is_blank(form.answers) else self.identify(claims, source)
         return [Entry(student, form.answers, source, (sender.time,) if sender and sender.time else ())]
 
     def _claims(self, upload: Upload, form: Form, sender: Sender | None) -> list[tuple[str, Match]]:

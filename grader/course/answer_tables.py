@@ -140,9 +140,11 @@ def column_for_each_part(table: Table, reading: Reading) -> list[Entry] | None:
             if earlier and fold(earlier) not in ("", fold(cell)):
                 reading.problems.append(f"{source}: {repeated(reading.parts.labels[key], earlier, cell)}")
             answers[key] = cell
-        student = None
-        if not is_blank(answers):
-            student = reading.identify(_claims(row, who, reading.matcher), source)
+        claims = _claims(row, who, reading.matcher)
+        if is_blank(answers):
+            student = first_named(claims)
+        else:
+            student = reading.identify(claims, source)
             if student and row.short:
                 reading.problems.append(
                     f"{source}: has fewer cells than headings; the last ones were taken as blank. "
@@ -150,6 +152,11 @@ def column_for_each_part(table: Table, reading: Reading) -> list[Entry] | None:
                 )
         entries.append(Entry(student, answers, source, time))
     return entries
+
+
+def first_named(claims: Sequence[tuple[str, Match]]) -> Student | None:
+    """Whose a blank row or form is. Nothing can be lost with it, so no doubt is reported."""
+    return next((match.student for _, match in claims if match.student), None)
 
 
 def is_blank(answers: dict[str, str]) -> bool:

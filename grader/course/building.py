@@ -136,10 +136,10 @@ def _starting_record(
 
 
 def _difference(record: Record, problem_set: ProblemSet) -> str:
-    issued = {exercise.name: exercise for exercise in record.exercises}
+    issued = {exercise.name: record.counted(exercise) for exercise in record.exercises}
     if set(issued) != {exercise.name for exercise in problem_set.exercises}:
         return f"its exercises are {', '.join(issued)}"
-    for exercise in problem_set.exercises:
+    for exercise in map(record.counted, problem_set.exercises):
         if changed := [
             key
             for key, value in structs.asdict(exercise).items()

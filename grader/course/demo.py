@@ -44,6 +44,8 @@ def demo(folder: Path | str = "demo", *, progress: Progress = silent) -> tuple[B
         simulated_answers(blueprint, [each.variants[place] for each in present], SEED)
         for place, blueprint in enumerate(record.blueprints())
     ]
+    for typed in answers:
+        typed[-1] = typed[0]  # one student hands in a friend's answers, for the report to find
     rows = (
         [
             each.student.id,

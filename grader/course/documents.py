@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from grader.course.answer_forms import blank_form, part_labels
 from grader.course.record import Enrolled, Record
+from grader.course.results import Result
 from grader.exercise import library
 from grader.exercise.blueprint import Task
-from grader.marking.marks import Mark
 from grader.render.html import Pages
 from grader.render.problem import Presenter, Problem
 from grader.render.solution import Solver, WorkedSolution
@@ -53,13 +53,17 @@ class Documents:
     def solution(self, pack: Pack) -> str:
         return self.pages.render("solution.html.j2", **self._heading(pack), solutions=pack.solutions)
 
-    def feedback(self, pack: Pack, marks: Sequence[Sequence[Mark]], points: float) -> str:
+    def feedback(self, pack: Pack, result: Result) -> str:
         return self.pages.render(
             "feedback.html.j2",
             **self._heading(pack),
             solutions=pack.solutions,
-            marks=marks,
-            points=points,
+            marks=result.by_exercise,
+            points=result.points,
+            # An override's reason is for staff and may name anybody, so the template never has it.
+            changes=dict.fromkeys(self.record.dropped, ("dropped", ""))
+            | {key: (each.kind, each.comment) for key, each in result.adjusted.items()},
+            top_up=result.top_up,
             max_points=self.record.max_points,
         )
 

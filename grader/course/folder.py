@@ -14,12 +14,15 @@ from typing import BinaryIO, TypeVar
 import filelock
 import msgspec
 
+from grader.course.decisions import Decisions
 from grader.course.record import FORMAT, Record, Stored, Submissions
 from grader.errors import GraderError
 
 RECORD, SUBMISSIONS = "instructor/record.json", "instructor/submissions.json"
+DECISIONS, FEEDBACK = "instructor/decisions.json", "results/feedback"
+RESULT_FILES = ("results/marks.csv", "results/grades.csv", "results/review.csv", "results/report.html")
 # Folders that hold only our own output, so that a new one replaces the old one.
-REPLACED_WHOLE = ("results/feedback",)
+REPLACED_WHOLE = (FEEDBACK,)
 LOCK_SECONDS = 120
 
 Content = TypeVar("Content", bound=Stored)
@@ -103,6 +106,15 @@ class Folder:
     def submissions(self) -> Submissions:
         return self.load(SUBMISSIONS, Submissions) if self.has(SUBMISSIONS) else Submissions()
 
+    def decisions(self) -> Decisions:
+        return self.load(DECISIONS, Decisions) if self.has(DECISIONS) else Decisions()
+
+    def is_graded(self) -> bool:
+        return self.has(SUBMISSIONS) or self.has(RESULT_FILES[0])
+
+    def has_feedback(self) -> bool:
+        return any((self.path / FEEDBACK).glob("*.html"))
+
     @contextmanager
     def change(self) -> Iterator[Change]:
         self._staging.mkdir()
@@ -117,7 +129,10 @@ class Folder:
         """A file of the user's naming, which appears only when it is complete."""
         out = Path(out)
         place, home = out.resolve(), self.path.resolve()
-        if place.is_relative_to(home / "students") or (place.parent == home / "instructor" and out.exists()):
+        is_ours = place.parent == home / "instructor" or place in (home / name for name in RESULT_FILES)
+        if any(place.is_relative_to(home / name) for name in ("students", FEEDBACK)) or (
+            is_ours and out.exists()
+        ):
             raise GraderError(f"{out}: is among the assignment's own files. Write it somewhere else.")
         out.parent.mkdir(parents=True, exist_ok=True)
         partial = out.with_name(f".{out.name}.{os.getpid()}.partial")

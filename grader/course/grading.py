@@ -1,18 +1,21 @@
 """Takes in answers and marks the class."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import structs
 
 from grader.course.answer_files import Submission, read_answers
+from grader.course.decisions import Decisions
 from grader.course.folder import RECORD, SUBMISSIONS, Folder
 from grader.course.progress import Progress, silent
 from grader.course.record import Record, Submissions
-from grader.course.results import Result, mark_class, newest, write_results
+from grader.course.report import Report
+from grader.course.result_files import write_results
+from grader.course.results import Result, mark_class, newest
 from grader.errors import GraderError
-from grader.tables import DecimalMark
+from grader.tables import DecimalMark, quoted
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Graded:
     """One for each student who has submitted, in this run or an earlier one."""
     problems: tuple[str, ...]
     """Whatever in the given files was not used, or needs a look."""
+    report: Report
+    has_feedback: bool
 
 
 def grade(
@@ -43,16 +48,20 @@ def grade(
     """
     paths = [answers] if isinstance(answers, str | Path) else list(answers)
     with Folder.open(folder) as opened:
-        record, received = opened.record(), opened.submissions().received
+        record, stored, decisions = opened.record(), opened.submissions(), opened.decisions()
         problems: list[str] = []
         if paths:
             students = [each.student for each in record.students]
             collected = read_answers(
                 paths, students, record.parts, {each.student.id: each.folder for each in record.students}
             )
-            received = _with_new(received, collected.submissions, problems)
-            problems[:0] = collected.problems
-        elif not received:
+            problems += collected.problems
+            received = _with_new(stored.received, collected.submissions, problems)
+            problems += _lapsed(decisions, stored.received, received)
+            stored = Submissions(
+                received=received, blank=tuple(sorted({*stored.blank, *collected.unanswered}))
+            )
+        elif not opened.is_graded():
             raise GraderError(
                 f"{folder}: has no answers yet. Name a table of answers, or a folder or zip of forms."
             )
@@ -60,10 +69,27 @@ def grade(
             if decimal_mark not in (None, record.decimal_mark):
                 record = structs.replace(record, decimal_mark=decimal_mark)
                 change.store(RECORD, record)
-            change.store(SUBMISSIONS, Submissions(received=received))
-            results = mark_class(record, received, progress)
-            write_results(change, record, results, feedback=feedback, progress=progress)
-    return Graded(Path(folder), record, results, tuple(problems))
+            change.store(SUBMISSIONS, stored)
+            results = mark_class(record, stored.received, decisions, progress)
+            report = write_results(
+                change, record, results, stored.blank, feedback=feedback, progress=progress
+            )
+    return Graded(Path(folder), record, results, tuple(problems), report, feedback)
+
+
+def _lapsed(decisions: Decisions, before: Sequence[Submission], after: Sequence[Submission]) -> Iterator[str]:
+    """A sentence for each override that a new answer has just set aside."""
+    earlier, current = newest(before), newest(after)
+    for student, overrides in decisions.standing.items():
+        for part, override in overrides.items():
+            was, typed = (
+                each[student].answers[part] if student in each else "" for each in (earlier, current)
+            )
+            if override.covers(was) and not override.covers(typed):
+                yield (
+                    f"{quoted(student)} has changed {part} from {quoted(was)} to {quoted(typed)}, so your "
+                    "override no longer applies and the new answer was marked automatically."
+                )
 
 
 def _with_new(

@@ -16,6 +16,10 @@ MOODLE_STEPS = (
     "In the assignment's settings, turn on 'Feedback files' and 'Offline grading worksheet'. "
     "Among its grading actions, choose 'Upload multiple feedback files in a zip'."
 )
+MAIL_MERGE_STEPS = (
+    "Give it to a mail-merge tool that can attach files: send each row to its email column, "
+    "with the files in its attachment columns."
+)
 
 
 def moodle_feedback_zip(

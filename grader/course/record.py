@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.course.answer_files import Submission
 from grader.course.roster import Student
@@ -37,11 +37,18 @@ class Record(Stored, frozen=True, kw_only=True):
     templates: dict[str, str] = {}
     paper: Paper | None = None  # None until PDFs are asked for
     exercises: tuple[Exercise, ...]
+    # What each dropped `exercise.part` would be worth. It stays in its exercise, worth 0 points.
+    dropped: dict[str, float] = {}
     students: tuple[Enrolled, ...] = ()
 
     def blueprints(self) -> list[Blueprint]:
         templates = Templates(self.templates)
         return [Blueprint(exercise, templates) for exercise in self.exercises]
+
+    def counted(self, exercise: Exercise) -> Exercise:
+        """An exercise without the parts that have been dropped."""
+        parts = (part for part in exercise.parts if f"{exercise.name}.{part.id}" not in self.dropped)
+        return structs.replace(exercise, parts=tuple(parts))
 
     @property
     def parts(self) -> list[tuple[str, str]]:
@@ -56,3 +63,5 @@ class Submissions(Stored, frozen=True, kw_only=True):
     """Every submission as typed, in the order received."""
 
     received: tuple[Submission, ...] = ()
+    # Students who were listed with a wholly blank row or form, which is not a submission.
+    blank: tuple[str, ...] = ()

@@ -1,35 +1,76 @@
-"""A class's marks, and the files that report them."""
+"""A class's marks: the automatic ones, and then the instructor's decisions."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from msgspec import structs
 
 from grader.course.answer_files import Submission
-from grader.course.documents import Documents
-from grader.course.folder import Change
+from grader.course.decisions import Decisions, Override, Ruling, key_of, points_for
 from grader.course.progress import Progress, in_groups, silent
 from grader.course.record import Enrolled, Record
+from grader.course.roster import Student
 from grader.marking.marker import Marker
 from grader.marking.marks import Mark
 from grader.marking.reading import DecimalMark, Reading, decimal_mark_of
-from grader.tables import csv_text
+from grader.render.solution import as_typed
+from grader.render.text import plain_text
+
+NO_DECISIONS = Decisions()
+
+
+class Adjusted(NamedTuple):
+    """Why a mark's points are not the automatic ones, and what those were."""
+
+    ruling: Ruling
+    automatic: float
+
+    @property
+    def override(self) -> Override | None:
+        return self.ruling if isinstance(self.ruling, Override) else None
+
+    @property
+    def kind(self) -> Literal["override", "kept"]:
+        return "override" if self.override else "kept"
+
+    @property
+    def comment(self) -> str:
+        return self.override.comment if self.override else ""
 
 
 @dataclass(frozen=True)
 class Result:
-    """One student's marks, an exercise at a time."""
+    """One student's marks, an exercise at a time. Points are final; verdicts and reasons are automatic."""
 
     enrolled: Enrolled
     submission: Submission
     by_exercise: tuple[Sequence[Mark], ...]
+    adjusted: Mapping[str, Adjusted] = field(default_factory=dict)
+    """By `exercise.part`."""
+    top_up: float = 0.0
+    """Points that a regrade added to keep its promise that no total goes down."""
 
     @property
+    def student(self) -> Student:
+        return self.enrolled.student
+
+    @cached_property
     def marks(self) -> list[Mark]:
         return [mark for marks in self.by_exercise for mark in marks]
 
     @cached_property
     def points(self) -> float:
-        return round(sum(mark.points for mark in self.marks), 9)
+        return round(sum([mark.points for mark in self.marks]) + self.top_up, 9)
+
+
+class ToReview(NamedTuple):
+    """An unreadable answer that nobody has ruled on, with the right one."""
+
+    student: Student
+    mark: Mark
+    answer: str
 
 
 def newest(received: Iterable[Submission]) -> dict[str, Submission]:
@@ -48,9 +89,34 @@ def newest(received: Iterable[Submission]) -> dict[str, Submission]:
     return counting
 
 
-def mark_class(record: Record, received: Iterable[Submission], progress: Progress = silent) -> list[Result]:
-    """Results for the students who submitted, in roster order."""
-    counting = newest(received)
+def mark_class(
+    record: Record,
+    received: Iterable[Submission],
+    decisions: Decisions = NO_DECISIONS,
+    progress: Progress = silent,
+) -> list[Result]:
+    """Results, in roster order, for the students who submitted or were given a mark by hand."""
+    return [
+        decided(result, decisions) for result in mark_automatically(record, received, decisions, progress)
+    ]
+
+
+def mark_student(
+    record: Record,
+    enrolled: Enrolled,
+    received: Iterable[Submission] = (),
+    decisions: Decisions = NO_DECISIONS,
+) -> Result:
+    """One student's result. With no submission, every answer is blank."""
+    nothing = Submission(enrolled.student.id, {}, "")
+    return mark_class(structs.replace(record, students=(enrolled,)), [nothing, *received], decisions)[0]
+
+
+def mark_automatically(
+    record: Record, received: Iterable[Submission], decisions: Decisions, progress: Progress = silent
+) -> list[Result]:
+    """As `mark_class`, and for the same students, but before any decision is applied."""
+    counting = {student: Submission(student, {}, "") for student in decisions.standing} | newest(received)
     markers = [Marker(blueprint) for blueprint in record.blueprints()]
     results: list[Result] = []
     for group in in_groups(
@@ -58,16 +124,52 @@ def mark_class(record: Record, received: Iterable[Submission], progress: Progres
     ):
         submissions = [counting[each.student.id] for each in group]
         typed = [[_answers_to(marker, submission) for submission in submissions] for marker in markers]
+        decimal_marks = _decimal_marks(record, markers, group, typed)
         marks = [
-            marker.mark(
-                [each.variants[place] for each in group],
-                typed[place],
-                _decimal_marks(record, markers, group, typed),
-            )
+            marker.mark([each.variants[place] for each in group], typed[place], decimal_marks)
             for place, marker in enumerate(markers)
         ]
         results += map(Result, group, submissions, zip(*marks, strict=True))
     return results
+
+
+def decided(result: Result, decisions: Decisions) -> Result:
+    """An automatic result with overrides and promises applied."""
+    student = result.student.id
+    top_up = decisions.top_up(student, result.submission.answers)
+    if not (top_up or decisions.concern(student)):
+        return result
+    adjusted = {}
+
+    def final(mark: Mark) -> Mark:
+        if not (ruling := decisions.ruling(student, mark)):
+            return mark
+        adjusted[key_of(mark)] = Adjusted(ruling, mark.points)
+        return structs.replace(mark, points=points_for(ruling, mark))
+
+    by_exercise = tuple(list(map(final, marks)) for marks in result.by_exercise)
+    lost = sum(mark.max_points - mark.points for marks in by_exercise for mark in marks)
+    return Result(result.enrolled, result.submission, by_exercise, adjusted, round(min(top_up, lost), 9))
+
+
+def to_review(record: Record, results: Iterable[Result]) -> list[ToReview]:
+    blueprints = record.blueprints()
+    return [
+        ToReview(result.student, mark, as_typed(blueprint, task, question))
+        for result in results
+        if "unreadable" in [mark.verdict for mark in result.marks]
+        for blueprint, variant, marks in zip(
+            blueprints, result.enrolled.variants, result.by_exercise, strict=True
+        )
+        for task, question, mark in zip(blueprint.tasks, variant.questions, marks, strict=True)
+        if mark.verdict == "unreadable" and mark.max_points and key_of(mark) not in result.adjusted
+    ]
+
+
+@lru_cache(maxsize=4096)
+def plain_reason(markdown: str) -> str:
+    """A reason on one line, with no markup."""
+    return " ".join(plain_text(markdown, len(markdown) + 1000).split())
 
 
 def read_submission(record: Record, enrolled: Enrolled, submission: Submission) -> list[list[Reading]]:
@@ -102,72 +204,3 @@ def _decimal_marks(
         else None
         for each, *own in zip(group, *typed, strict=True)
     ]
-
-
-def marks_table(results: Iterable[Result]) -> str:
-    header = [
-        "student",
-        "exercise",
-        "part",
-        "typed",
-        "read_as",
-        "verdict",
-        "mistake",
-        "points",
-        "max_points",
-        "reason",
-    ]
-    rows = (
-        (
-            result.enrolled.student.id,
-            mark.exercise,
-            mark.part,
-            mark.typed,
-            mark.read_as,
-            mark.verdict,
-            ";".join(mark.mistakes),
-            round(mark.points, 9),
-            round(mark.max_points, 9),
-            mark.reason,
-        )
-        for result in results
-        for mark in result.marks
-    )
-    return csv_text(header, rows)
-
-
-def grades_table(record: Record, results: Iterable[Result]) -> str:
-    """Every student. One who submitted nothing has no points, which is not 0."""
-    points, most = {result.enrolled.student.id: result.points for result in results}, record.max_points
-    rows = (
-        (
-            student.id,
-            student.name,
-            points.get(student.id, ""),
-            most,
-            "marked" if student.id in points else "no submission",
-        )
-        for student in (each.student for each in record.students)
-    )
-    return csv_text(["student", "name", "points", "max_points", "status"], rows)
-
-
-def write_results(
-    change: Change,
-    record: Record,
-    results: Sequence[Result],
-    *,
-    feedback: bool = True,
-    progress: Progress = silent,
-) -> None:
-    change.write("results/marks.csv", marks_table(results))
-    change.write("results/grades.csv", grades_table(record, results))
-    # Even an empty folder replaces the old one, whose pages would show old marks.
-    change.path("results/feedback/")
-    documents = Documents(record)
-    for group in in_groups(results if feedback else (), "Writing feedback", progress):
-        for pack, result in zip(documents.packs([result.enrolled for result in group]), group, strict=True):
-            change.write(
-                f"results/feedback/{pack.enrolled.folder}.html",
-                documents.feedback(pack, result.by_exercise, result.points),
-            )

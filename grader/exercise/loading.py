@@ -58,8 +58,10 @@ def load_exercise(source: Source, templates: Templates | None = None) -> Exercis
     return _read_exercise(path, Document(read_bytes(path), str(path)), templates or Templates(), [])
 
 
-def load_problem_set(sources: Iterable[Source], templates_folder: Path | None = None) -> ProblemSet:
-    """Gather exercises and problem-set files into one assignment."""
+def load_problem_set(
+    sources: Iterable[Source], templates_folder: Path | None = None, stored: Templates | None = None
+) -> ProblemSet:
+    """Gather exercises and problem-set files into one assignment. `stored` are the default templates."""
     documents = [(path, Document(read_bytes(path), str(path))) for path in map(locate, sources)]
     sets = {path: document.read(ProblemSetFile) for path, document in documents if _is_set(document)}
     if not documents or len(sets) > 1:
@@ -67,7 +69,7 @@ def load_problem_set(sources: Iterable[Source], templates_folder: Path | None = 
     set_path, heading = next(iter(sets.items()), (Path(), ProblemSetFile(exercises=())))
     folder = templates_folder or (set_path.parent / heading.templates if heading.templates else None)
     try:
-        templates = Templates.from_folder(folder) if folder else Templates()
+        templates = Templates.from_folder(folder) if folder else stored or Templates()
     except GraderError as error:
         if templates_folder:
             raise

@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import click
+
+import grader
+from grader.cli import terminal
+
+
+@click.command("override")
+@click.argument("folder", type=terminal.PATH, metavar="DIR")
+@click.argument("student")
+@click.argument("part")
+@click.argument("points", type=float, required=False)
+@click.option(
+    "--reason", required=True, metavar="TEXT", help="Why. Kept for staff; the student does not see it."
+)
+@click.option("--comment", default="", metavar="TEXT", help="A sentence for the student's feedback page.")
+@click.option("--remove", is_flag=True, help="Go back to the automatic mark.")
+def command(folder: Path, student: str, part: str, points: float | None, remove: bool, **words: str) -> None:
+    """Set one mark by hand.
+
+    It lasts through every regrade. If the student later hands in a different answer to PART, that answer
+    is marked automatically, and `grade` tells you.
+    """
+    if remove == (points is not None):
+        raise click.UsageError("Give either POINTS or --remove.")
+    with terminal.ProgressBars() as progress:
+        done = grader.override(
+            folder, student, part, points, reason=words["reason"], comment=words["comment"], progress=progress
+        )
+    was, mark = done.marks
+    old, new, most, old_total, total = map(
+        terminal.points, (was.points, mark.points, mark.max_points, done.before.points, done.after.points)
+    )
+    who = terminal.who(done.after.student)
+    click.secho(f"{who}, {part}: {old} -> {new} of {most}. Total: {old_total} -> {total}.", bold=True)
+    click.echo(f"Updated {folder / 'results'}.")
+    if not done.after.submission.source and not remove:
+        terminal.note(["This student has no submission. They now have a grade, with 0 for unmarked parts."])
