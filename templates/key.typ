@@ -1,6 +1,6 @@
 // Some pages of the key. `key_content` in grader/course/printed_key.py says what `key` holds.
-#import "page.typ": paper, soft, worth
-#let key = json(bytes(sys.inputs.content))
+#import "page.typ": paper, worth, wrappable
+#let key = json(sys.inputs.content)
 #let letter(place) = numbering("(a)", place + 1)
 #let is-set = key.exercises.len() > 1
 
@@ -14,34 +14,41 @@
 #if key.pages_before == 0 [
   = #key.title: key
   #set text(9.5pt)
-  Check the variant code first. Under each answer is the range to accept, ends included. An interval needs both
-  ends and its half-width (±) in range; an equation needs both its intercept and its slope. An answer outside
-  the range may still follow from the student's own earlier slip: `grader grade` gives credit for that.
+  Check the variant code first. Under each answer is the range to accept, ends included; where there are several,
+  the answer must be in all of them (± is an interval's half-width). An answer outside its range may still follow
+  from the student's own earlier slip, for which `grader grade` gives credit.
 
   #for (place, exercise) in key.exercises.enumerate() [
     *#if is-set [#(place + 1). ]#exercise.title.*
     #exercise.parts.enumerate().map(((place, part)) => box[#letter(place) #raw(part.label), #worth(part.points)]).join("; ").
 
   ]
+  #v(1em)
 ]
 
-// A letter is needed in each cell only where the answers take several rows.
-#let most = calc.max(..key.exercises.map(exercise => exercise.parts.len()))
-#let abreast = calc.ceil(most / calc.ceil(most / 6))
-#let answer(place, (shown, ..ranges)) = [#letter(place) #strong(shown)#for range in ranges { "\n" + range }]
+// Five answers fit in a row. A long one, such as an interval, takes the room of two.
+#let answer(place, (shown, ..ranges)) = {
+  let is-wide = ranges.len() > 2 or (shown, ..ranges).any(line => line.clusters().len() > 21)
+  box(width: if is-wide { 39.8% } else { 19.9% }, baseline: top, inset: (right: 1mm), {
+    set par(leading: 0.45em)
+    [#letter(place) #strong(shown)]
+    if ranges != () { linebreak() + ranges.map(range => range.replace(" ", "\u{a0}")).join(", ") }
+  })
+}
 
+#let is-long = key.exercises.map(exercise => exercise.parts.len()).sum() > 60
 #for student in key.students {
-  block(width: 100%, spacing: 0pt, inset: (y: 4.5pt), stroke: (top: 0.4pt), breakable: key.exercises.map(exercise => exercise.parts.len()).sum() > 60, grid(
-    columns: (38mm,) + (1fr,) * abreast, column-gutter: 1.5mm, row-gutter: 7pt,
+  block(width: 100%, spacing: 0pt, inset: (y: 5pt), stroke: (top: 0.4pt), breakable: is-long, grid(
+    columns: (34mm, 1fr), column-gutter: 2mm, row-gutter: 8pt,
     ..for (place, (code, answers)) in student.variants.enumerate() {
-      let rows = calc.ceil(answers.len() / abreast)
-      (grid.cell(rowspan: rows, {
-        if place == 0 { if student.name != "" { strong(student.name) + linebreak() }; box(student.id) + " · " }
-        if is-set [#(place + 1): ]
-        raw(code)
-      }),)
-      answers.enumerate().map(pair => answer(..pair))
-      ([],) * (rows * abreast - answers.len())
+      let whose = if place == 0 {
+        if student.name != "" { strong(wrappable(student.name, 18)) + linebreak() }
+        wrappable(student.id, 20) + if is-set or student.name == "" or student.id.len() > 9 { linebreak() } else { " · " }
+      }
+      (
+        [#whose#if is-set [Exercise #(place + 1): ]#raw(code)],
+        { set par(leading: 0.75em); answers.enumerate().map(pair => answer(..pair)).join() },
+      )
     },
   ))
 }

@@ -22,11 +22,11 @@
   else if kind == "space" { h(rest.at(0) * 1em) }
   else if kind == "colour" { text(rgb(rest.at(0)), maths(rest.at(1))) }
   else if kind == "size" { sizes.at(rest.at(0))(maths(rest.at(1)), cramped: false) }
-  else if kind == "matrix" {
-    let (rows, is-aligned) = rest
-    // Typst aligns cells alternately right and left, as LaTeX's `aligned` does.
-    if is-aligned { return math.display(rows.map(row => row.map(cell => maths(cell.at(1))).join($&$.body)).join(linebreak())) }
-    math.mat(delim: none, column-gap: 1em, align: sides.at(rows.at(0).at(0).at(0)), ..rows.map(row => row.map(cell => maths(cell.at(1)))))
+  else if kind == "aligned" {
+    // Typst aligns at each & alternately right and left, as LaTeX does.
+    math.mat(delim: none, row-gap: 0.6em, ..rest.at(0).map(row => (math.display(row.map(maths).join($&$.body)),)))
+  } else if kind == "matrix" {
+    math.mat(delim: none, column-gap: 1em, align: sides.at(rest.at(1)), ..rest.at(0).map(row => row.map(maths)))
   } else {
     let body = maths(rest.at(0))
     if kind == "scripts" { attach(math.scripts(body)) }
@@ -63,7 +63,7 @@
   }
   else if kind == "em" { emph(markup(rest.at(0))) }
   else if kind == "strong" { strong(markup(rest.at(0))) }
-  else if kind == "blockquote" { quote(block: true, markup(rest.at(0))) }
+  else if kind == "blockquote" { pad(left: 1.5em, markup(rest.at(0))) }
   else if kind == "code" { raw(rest.at(0), block: rest.at(1)) }
   else if kind == "link" { link(rest.at(1), markup(rest.at(0))) }
   else if kind == "hardbreak" { linebreak() }

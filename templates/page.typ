@@ -4,13 +4,17 @@
 #let wash = luma(95%)
 
 #let worth(points) = [#points point#if points != "1" [s]]
+// Lets a long word, such as an id that is an email address, break where it must.
+#let wrappable(words, most) = words.replace(regex("[!-~]{" + str(most + 1) + ",}"), word => {
+  word.text.clusters().chunks(most).map(array.join).join(sym.zws)
+})
 // A box keeps an Arabic or Hebrew name from changing places with the id beside it.
 #let whose(student) = [#if student.name != "" [#box(student.name)#h(0.7em)]#box(student.id)]
 
 #let paper(size, title, header: none, footer: none, margin: 20mm, body) = {
   set document(title: title, date: none)
   set text(font: fonts, size: 11pt, lang: "en")
-  let running(left, right) = text(9pt, soft, grid(columns: (1fr, auto), gutter: 2em, left, right))
+  let running(left, right) = text(9pt, soft, [#left#h(2em)#h(1fr)#box(right)])
   set page(
     paper: (a4: "a4", letter: "us-letter").at(size),
     margin: (x: margin, y: 20mm),

@@ -1,7 +1,7 @@
 // One student's sheet. `Sheets` in grader/course/printing.py says what `sheet` holds: never a key.
 #import "markup.typ": fitted, markup
-#import "page.typ": paper, soft, wash, whose, worth
-#let sheet = json(bytes(sys.inputs.content))
+#import "page.typ": paper, soft, wash, whose, worth, wrappable
+#let sheet = json(sys.inputs.content)
 
 #let rule(weight) = table.hline(stroke: weight)
 
@@ -20,13 +20,12 @@
 // More stand in blocks side by side, and a page can end after any row of blocks.
 #let down(rows, titles, digits) = {
   let abreast = if digits > 9 or titles.any(title => title.split().any(word => word.len() > 12)) { 3 } else { 4 }
-  let bands = calc.ceil(rows.len() / abreast / 16)
-  let blocks = rows.chunks(calc.ceil(rows.len() / abreast / bands)).map(rows => table(
+  let blocks = rows.chunks(if rows.len() > 15 * abreast { 10 } else { calc.ceil(rows.len() / abreast) }).map(rows => table(
     columns: (auto, 1fr, 1fr),
     align: right + bottom,
     inset: (x: 2.5pt, y: 2.9pt),
     rule(0.8pt),
-    table.header(..("Obs.", ..titles).map(title => text(8.5pt, hyphenate: true, par(leading: 0.4em, title)))),
+    table.header(..("Obs.", ..titles).map(title => text(8.5pt, hyphenate: true, par(leading: 0.4em, wrappable(title, 14))))),
     rule(0.4pt),
     ..for (number, x, y) in rows { (text(8.5pt, soft, number), x, y) },
     rule(0.8pt),
@@ -47,10 +46,22 @@
   }
 }
 
+#let picture(plot, width) = box({
+  let unit = width / plot.width
+  set text(plot.font_size * unit, top-edge: "baseline")
+  // Each line of a title comes with its middle (in a legend, its start) and its baseline.
+  let line-at(side, (x, y, words)) = place(
+    top + left, dx: x * unit - if side == center { width / 2 } else { 0pt }, dy: y * unit, box(width: width, align(side, words)),
+  )
+  image(bytes(plot.svg), format: "svg", alt: plot.alt, width: width)
+  for line in plot.x_title { line-at(center, line) }
+  for line in plot.legend { line-at(left, line) }
+  place(top + left, rotate(-90deg, origin: top + left, box(width: width, for line in plot.y_title { line-at(center, line) })))
+})
+
 #let plots(plots) = for pair in plots.chunks(2) {
-  let width = if plots.len() == 1 { 100mm } else { 84mm }
-  let picture(plot) = image(bytes(plot.svg), format: "svg", alt: plot.alt, width: width)
-  block(breakable: false, grid(columns: pair.len(), gutter: 2mm, align: bottom, ..pair.map(picture)))
+  let width = if plots.len() == 1 { 95mm } else { 84mm }
+  block(breakable: false, grid(columns: pair.len(), gutter: 2mm, align: bottom, ..pair.map(plot => picture(plot, width))))
 }
 
 #let display(shown, titles) = {
@@ -65,7 +76,7 @@
 }
 
 #let question(number, part) = block(above: 1.25em, breakable: part.is_long, grid(
-  columns: (8mm, 1fr, if part.kind == "choice" { 32mm } else { 54mm }),
+  columns: (8mm, 1fr, if part.kind == "choice" { 36mm } else { 54mm }),
   column-gutter: (0mm, 5mm),
   strong(numbering("(a)", number)),
   {
@@ -73,9 +84,10 @@
     markup(part.how)
     if part.options != () { enum(numbering: "A.", indent: 0pt, spacing: 0.7em, ..part.options.map(markup)) }
   },
-  block(width: 100%, stroke: 0.6pt, radius: 2pt, inset: (x: 4pt, top: 3.5pt, bottom: 9mm), breakable: false, {
-    set text(8pt, soft)
-    grid(columns: (1fr, auto), gutter: 3pt, fitted(raw(part.label)), worth(part.points))
+  block(width: 100%, height: 12.5mm, stroke: 0.6pt, radius: 2pt, inset: (x: 4pt, y: 3.5pt), breakable: false, {
+    set text(9pt, soft)
+    set par(leading: 0.35em)
+    [#raw(wrappable(part.label, if part.kind == "choice" { 21 } else { 32 })) #h(1fr)#box(text(8pt, worth(part.points)))]
   }),
 ))
 
@@ -99,7 +111,10 @@
   header: (sheet.title, whose(sheet.student)),
   footer: () => (
     [Variant #sheet.problems.map(problem => raw(problem.code)).join(" · ")],
-    [Page #here().page() of #counter(page).final().at(0)],
+    {
+      let (now, last) = (here().page(), counter(page).final().at(0))
+      [#if now < last [#strong[Continued]#h(1.5em)]Page #now of #last]
+    },
   ),
 )
 
@@ -109,9 +124,10 @@
   text(9pt, soft)[Name],
   if sheet.student.name != "" { strong(sheet.student.name) } else { v(7mm) },
   text(9pt, soft)[ID],
-  strong(sheet.student.id),
+  strong(sheet.student.id.replace(regex(".{32}"), line => line.text + "\n").trim()),
 ))
 #markup(sheet.instructions)
 #for (place, problem) in sheet.problems.enumerate() {
+  if place > 0 { pagebreak() }
   exercise(problem, if sheet.problems.len() > 1 { place + 1 })
 }

@@ -81,9 +81,14 @@ def inward(ends: Ends, figures: int) -> tuple[str, ...]:
         greatest := Context(figures, ROUND_FLOOR).plus(high)
     ):
         figures += 1
-    return _written(least), _written(greatest)
+    # Both ends to the same decimal place, where they are alike in size.
+    place = min(end.normalize().as_tuple().exponent for end in (least, greatest))
+    return _written(least, int(place)), _written(greatest, int(place))
 
 
-def _written(number: Decimal) -> str:
+def _written(number: Decimal, place: int = 0) -> str:
     number = number.normalize() + 0
-    return f"{number.normalize():e}" if number and not -6 < number.adjusted() < 12 else f"{number:f}"
+    if number and not -6 < number.adjusted() < 12:
+        return f"{number.normalize():e}"
+    own = int(number.as_tuple().exponent)
+    return f"{number:.{max(-own, -place if own - place < 4 else 0, 0)}f}"

@@ -1,13 +1,15 @@
 """An assignment on paper: each student's sheet, one file of them all, and a key for marking by hand."""
 
 import os
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
+
+from msgspec import structs
 
 from grader.course.documents import Documents
 from grader.course.folder import Change, Folder
@@ -25,6 +27,7 @@ from grader.render.typst_maths import formula
 CLASS_FILE, KEY_FILE = "instructor/sheets.pdf", "instructor/key.pdf"
 MOST_TABLE_ROWS = 2_000
 MOST_THREADS = 4
+MOST_NAMED = 50
 STUDENTS_AT_A_TIME = 50
 # Typst holds all of a document in memory, so the key is set this many answers at a time.
 ANSWERS_AT_A_TIME = 1_500
@@ -154,9 +157,13 @@ class Sheets:
                     yield {"kind": kind, "text": display.text.strip("\n")}
 
     def _plot(self, display: Display) -> Content:
-        assert display.plot
-        svg = self._documents.pages.render("plot.svg.j2", plot=display.plot, font=PLOT_FONT)
-        return {"svg": svg.strip(), "alt": display.plot.alt}
+        plot = display.plot
+        assert plot
+        # Text inside an SVG cannot mix scripts that need different fonts, so Typst sets the titles.
+        untitled = structs.replace(plot, alt="", x_title=(), y_title=(), legend=())
+        svg = self._documents.pages.render("plot.svg.j2", plot=untitled, font=PLOT_FONT)
+        fields = ("alt", "width", "font_size", "x_title", "y_title", "legend")
+        return {"svg": svg.strip()} | {field: getattr(plot, field) for field in fields}
 
     def _part(self, problem: Problem, part: Asked) -> Content:
         wording = "\n".join((part.text, *part.options))
@@ -204,26 +211,23 @@ def _whose(enrolled: Enrolled) -> str:
     return f"{enrolled.student.name} {enrolled.student.id}".strip()
 
 
-def _some(names: Sequence[str], most: int = 10) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return "; ".join(names[:MOST_NAMED]) + (f"; and {more:,} more" if more > 0 else "")
 
 
 def _font_warnings(lacking: dict[str, frozenset[str]], class_size: int) -> list[str]:
-    students: dict[str, set[str]] = defaultdict(set)
-    for student, letters in lacking.items():
-        for letter in letters:
-            students[letter].add(student)
-    shared = {letter for letter, affected in students.items() if len(affected) == class_size > 1}
+    if not lacking:
+        return []
+    shared = frozenset.intersection(*lacking.values()) if len(lacking) == class_size > 1 else frozenset()
     places = {"every sheet": shared} | {
-        f"the sheet of {student}": set(letters - shared) for student, letters in lacking.items()
+        f"the sheet of {whose}": own - shared for whose, own in lacking.items()
     }
     found = [
-        f"{_some(sorted(map(_shown, letters)))} on {place}" for place, letters in places.items() if letters
+        f"{' '.join(sorted(map(_shown, letters)))} on {place}" for place, letters in places.items() if letters
     ]
-    if not found:
-        return []
     return [
-        f"No installed font can print {'; '.join(found)}. Each prints as {STAND_IN}. Install a font that has "
+        f"No installed font can print {_some(found)}. Each prints as {STAND_IN}. Install a font that has "
         "them, such as one of the Noto fonts, then delete those sheet.pdf files and build again."
     ]
 

@@ -1,14 +1,14 @@
 """Tagged PDFs from the Typst templates. A template gets its content as JSON, and can read no other file."""
 
 import re
+import threading
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import typst
@@ -19,15 +19,19 @@ from grader.exercise.templates import Templates
 STAND_IN = "\ufffd"
 _BUILT_IN = ("markup.typ", "page.typ", "sheet.typ", "key.typ")
 _TRIAL = "trial"
-# PDF/UA forbids the box that stands for a missing glyph, so this compiles only if the text can be set.
-_TRIAL_SOURCE = '#import "page.typ": fonts\n#set document(title: "-")\n#text(font: fonts, sys.inputs.content)'
-_BEYOND_ASCII = re.compile(r"[A-Za-z]?[^\x00-\x7f]+")
+_TRIAL_SOURCE = """#import "page.typ": fonts
+#set document(title: "-")
+#text(font: fonts, read(sys.inputs.content))"""
+_NO_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
+_BEYOND_ASCII = re.compile(r"[A-Za-z0-9#*]?[^\x00-\x7f]+")
+# Invisible marks that come with pasted text. PDF/UA refuses them, or they would reorder what follows.
+_PASTED_MARKS = dict.fromkeys([0xFEFF, *range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 
 class Typeset(NamedTuple):
     pdf: bytes
     missing: frozenset[str]
-    """Characters that no font has. `STAND_IN` is printed for each."""
+    """Characters that no font has, and that are printed as `STAND_IN`."""
 
 
 class Typesetter:
@@ -35,7 +39,7 @@ class Typesetter:
 
     def __init__(self, root: Path) -> None:
         self._root, self._fonts = root, typst.Fonts()
-        self._idle: SimpleQueue[typst.Compiler] = SimpleQueue()
+        self._compilers: dict[tuple[str, str], typst.Compiler] = {}
         self._has_glyphs = lru_cache(maxsize=None)(self._try_glyphs)
 
     @classmethod
@@ -53,7 +57,7 @@ class Typesetter:
         missing: set[str] = set()
 
         def printable(run: re.Match[str]) -> str:
-            letters = _letters(run[0].replace("\ufeff", ""))
+            letters = _letters(run[0].translate(_PASTED_MARKS))
             lacking = {letter for letter in letters if not letter.isascii() and not self._has_glyphs(letter)}
             missing.update(lacking)
             # A leading ASCII letter may be the end of a JSON escape, and has to stay.
@@ -62,35 +66,38 @@ class Typesetter:
                 for letter in letters
             )
 
+        text = _BEYOND_ASCII.sub(printable, msgspec.json.encode(content).decode())
         try:
-            text = _BEYOND_ASCII.sub(printable, msgspec.json.encode(content).decode())
-            return Typeset(self._compile(template, text), frozenset(missing))
+            pdf, more = self._set(template, text)
         except typst.TypstError as error:
-            place = re.search(r"[\w-]+\.typ:\d+", error.diagnostic)
+            place = re.search(r"[\w-]+\.typ:\d+", error.diagnostic.partition("error:")[2])
             raise GraderError(
                 f"In the template {place[0] if place else template}: {error.message}. {' '.join(error.hints)}"
             ) from error
+        return Typeset(pdf, more.union(missing))
 
     def _try_glyphs(self, letter: str) -> bool:
-        try:
-            self._compile(_TRIAL, letter)
-        except typst.TypstError as error:
-            if error.message.startswith("PDF/UA"):
-                return False
-            raise
-        return True
+        return not self._set(_TRIAL, letter).missing
 
-    def _compile(self, template: str, content: str) -> bytes:
+    def _set(self, template: str, content: str) -> Typeset:
+        """As PDF/UA, whose checks find text with no font. Some Arabic cannot meet it, but is still tagged."""
         try:
-            compiler = self._idle.get_nowait()
-        except Empty:
-            compiler = typst.Compiler(root=self._root, font_paths=self._fonts)
-        try:
-            pdf = compiler.compile(
-                self._root / template, sys_inputs={"content": content}, pdf_standards="ua-1", root=self._root
+            return Typeset(self._compile(template, content, ["ua-1"]), frozenset())
+        except typst.TypstError as error:
+            if not error.message.startswith("PDF/UA"):
+                raise
+            missing = frozenset(filter(None, _NO_GLYPH.findall(error.diagnostic)))
+            return Typeset(self._compile(template, content, []), missing)
+
+    def _compile(self, template: str, content: str, standards: list[Any]) -> bytes:
+        # Content goes in a file, as new `sys_inputs` would void all that Typst remembers of the last sheet.
+        name = f"{threading.get_ident()}.json"
+        (self._root / name).write_bytes(content.encode())
+        if (template, name) not in self._compilers:
+            self._compilers[template, name] = typst.Compiler(
+                self._root / template, self._root, self._fonts, sys_inputs={"content": name}
             )
-        finally:
-            self._idle.put(compiler)
+        pdf = self._compilers[template, name].compile(pdf_standards=standards)
         assert isinstance(pdf, bytes)
         return pdf
 

@@ -1,5 +1,6 @@
 """Markdown as a tree for `markup.typ`. Text is only ever a string in it, so it cannot act as Typst."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ from markdown_it.tree import SyntaxTreeNode
 from grader.exercise import markup
 from grader.render.typst_maths import Node, formula
 
-_LINKED_SCHEMES = ("http://", "https://", "mailto:")
+_CLICKABLE = re.compile(r"(https?://|mailto:).{,2000}", re.IGNORECASE)
 
 
 @lru_cache(maxsize=2048)
@@ -54,7 +55,7 @@ def _link(node: SyntaxTreeNode) -> Node:
     """Paper cannot be clicked, so the address is printed too."""
     address, words = str(node.attrs["href"]), _children(node)
     is_spelt_out = node.markup == "autolink" or words == ("row", address)
-    shown = ("link", words, address) if address.lower().startswith(_LINKED_SCHEMES) else words
+    shown = ("link", words, address) if _CLICKABLE.fullmatch(address) else words
     return shown if is_spelt_out or not address else ("row", shown, f" ({address})")
 
 

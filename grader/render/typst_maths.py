@@ -3,10 +3,14 @@
 It is read from the MathML that web pages show, so that paper and screen accept the same LaTeX.
 """
 
+import json
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
+
+from msgspec import Raw
 
 from grader.errors import GraderError
 from grader.render.text import mathml_tree, unicode_maths
@@ -14,6 +18,8 @@ from grader.render.text import mathml_tree, unicode_maths
 # Text, or a kind followed by its arguments. Typst receives it as JSON, and never as source.
 Node = str | tuple[Any, ...]
 
+# Typst stops a template whose calls go much deeper.
+MOST_DEPTH = 24
 _FENCES = frozenset("()[]{}|‖∣∥⟨⟩⌊⌋⌈⌉⟦⟧/\\↑↓")
 _INVISIBLE = frozenset("\u2061\u2062\u2063\u2064")
 _LARGE = frozenset("∑∏∐⋃⋂⋁⋀⨁⨂⨀⨄⨆∫∬∭∮")
@@ -34,26 +40,34 @@ _VARIATION_SELECTORS = dict.fromkeys(range(0xFE00, 0xFE10))
 @lru_cache(maxsize=4096)
 def formula(latex: str, display: bool = False) -> Node:
     """The formula, with a reading of it for screen readers."""
+    tree = mathml_tree(latex, display)
     try:
-        body = _row(list(mathml_tree(latex, display)))
+        if _depth(tree) > MOST_DEPTH:
+            raise LookupError("it is nested too deeply")
+        body = _row(list(tree))
     except LookupError as error:
         raise GraderError(f"cannot print ${latex.strip()}$: {error}. Write it another way.") from error
-    return ("formula", body, unicode_maths(latex) or latex.strip() or "space", display)
+    # Escaped, since a reading is not printed and so needs no font.
+    reading = Raw(json.dumps(unicode_maths(latex) or "space"))
+    return ("formula", body, reading, display)
+
+
+def _depth(element: Element) -> int:
+    return 1 + max(map(_depth, element), default=0)
 
 
 def _row(elements: list[Element]) -> Node:
     # Nested rows are flattened, so that a line can break inside them.
     nodes = [part for node in map(_styled, elements) for part in (node[1:] if node[0] == "row" else [node])]
-    if len(elements) > 1 and _is_stretchy(elements[0]) and elements[-1].tag == "mo":
-        return ("fenced", ("row", *nodes))
-    if len(elements) > 1 and _is_stretchy(elements[-1]) and elements[0].tag == "mo":
+    ends = elements[:1] + elements[1:][-1:]
+    if [end.tag for end in ends] == ["mo", "mo"] and any(map(_is_stretchy, ends)):
         return ("fenced", ("row", *nodes))
     return nodes[0] if len(nodes) == 1 else ("row", *nodes)
 
 
 def _is_stretchy(element: Element) -> bool:
     is_free = element.get("stretchy") != "false" and not element.get("minsize")
-    return element.tag == "mo" and element.text in _FENCES and is_free
+    return element.text in _FENCES and is_free
 
 
 def _styled(element: Element) -> Node:
@@ -158,11 +172,19 @@ def _enclosed(notation: str, body: Node) -> Node:
 
 
 def _table(element: Element) -> Node:
-    def cell(source: Element) -> tuple[str, Node]:
-        side = re.search(r"text-align: *(?:-webkit-)?(left|right)", source.get("style", ""))
-        return (side[1] if side else "center", _styled(source))
+    def cells(row: Element) -> Iterator[Node]:
+        for place, cell in enumerate(row):
+            # A numbered equation has a filler on its left, and its number on its right.
+            if "width: 50%" not in cell.get("style", ""):
+                yield _styled(cell)
+            elif place and len(cell):
+                yield ("row", ("space", 2), _styled(cell))
 
-    rows = [[cell(each) for each in row] for row in element]
-    width = max(map(len, rows), default=0)
-    rows = [row + [("center", ("row",))] * (width - len(row)) for row in rows]
-    return ("matrix", rows, element.get("displaystyle") == "true") if width else ("row",)
+    rows = [list(cells(row)) for row in element]
+    if not (width := max(map(len, rows), default=0)):
+        return ("row",)
+    rows = [row + [("row",)] * (width - len(row)) for row in rows]
+    side = re.search(r"text-align: *(left|right)", element[0][0].get("style", "") if len(element[0]) else "")
+    if element.get("displaystyle") == "true":
+        return ("aligned", rows)
+    return ("matrix", rows, side[1] if side else "center")
