@@ -22,8 +22,9 @@ UNREADABLE_SHOWN = 5
 def command(folder: Path, answers: tuple[Path, ...], **options: Any) -> None:
     """Mark the class.
 
-    ANSWERS are tables of answers, filled forms, or folders or zips of forms. A student's newest
-    submission replaces their earlier one; students who are not in these files keep theirs.
+    ANSWERS are tables of answers, filled forms, folders or zips of forms, or a Moodle or Canvas
+    quiz's download. A student's newest submission replaces their earlier one; students who are not in
+    these files keep theirs.
     """
     with terminal.ProgressBars() as progress:
         summarise(grader.grade(folder, answers, progress=progress, **options))
@@ -57,6 +58,8 @@ def summarise(graded: "Graded") -> None:
         paths[folder / "feedback"] = "a page for each student, with their solution"
     click.echo("Wrote:")
     terminal.show_paths(paths)
+    if any(result.submission.variants for result in graded.results):
+        click.echo(f"For a file to upload to the LMS: grader gradebook {graded.folder} --out FILE.csv")
 
 
 def _show_unreadable(graded: "Graded") -> None:

@@ -45,18 +45,19 @@ __all__ = [
     "Submission",
     "blank_form",
     "form_text",
+    "listed",
     "parse_form",
     "part_labels",
     "read_answers",
 ]
 
 TABLE_LAYOUTS: tuple[Layout, ...] = (column_for_each_part,)
-"""Tried in turn on each table. An LMS's quiz download is one more function here."""
+"""Tried in turn on each table. `grade` puts the layout of a quiz's download before them."""
 
 _LMS_NOTES = ("submission_metadata.yml", "index.html")
 
 
-class Submission(msgspec.Struct, frozen=True):
+class Submission(msgspec.Struct, frozen=True, omit_defaults=True):
     """One student's answers as typed: every part, keyed "exercise.part", with "" for a blank."""
 
     student: str
@@ -64,6 +65,10 @@ class Submission(msgspec.Struct, frozen=True):
     source: str
     timestamp: datetime | None = None
     """Absent where the file has none, or does not show whether day or month comes first."""
+    variants: dict[str, str] = {}
+    """From an LMS quiz: the code of the variant drawn for each exercise."""
+    person: Student | None = None
+    """From an LMS quiz, whose students need not be on the roster."""
 
 
 class Collected(msgspec.Struct, frozen=True):
@@ -102,9 +107,9 @@ def read_answers(
     blanks = [entry for found in entries for entry in found if is_blank(entry.answers)]
     submissions, blank = _in_order(entries, problems), len(blanks)
     if not submissions and not blank:
-        raise GraderError(_listed(problems, "\n", 20) or "No answer files were given. Name at least one.")
+        raise GraderError(listed(problems, "\n", 20) or "No answer files were given. Name at least one.")
     if collector.guesses:
-        problems.append(f"Matched by name alone, so worth a check: {_listed(collector.guesses, ', ', 10)}.")
+        problems.append(f"Matched by name alone, so worth a check: {listed(collector.guesses, ', ', 10)}.")
     if blank:
         count = "1 row or form has" if blank == 1 else f"{blank} rows or forms have"
         problems.append(f"{count} no answers at all; a blank one is not a submission and replaces nothing.")
@@ -122,7 +127,7 @@ def form_text(upload: Upload) -> str:
     return decode(data, upload.source)
 
 
-def _listed(items: Sequence[str], separator: str, most: int) -> str:
+def listed(items: Sequence[str], separator: str, most: int) -> str:
     more = [f"and {len(items) - most} more"] if len(items) > most else []
     return separator.join([*items[:most], *more])
 
@@ -146,11 +151,12 @@ def _in_order(files: list[list[Entry]], problems: list[str]) -> list[Submission]
             timed = time_order([entry.times for entry in own]) and own[-1].times != own[-2].times
             problems.append(
                 f"{quoted(student)} has {len(own)} submissions. The {'latest' if timed else 'last given'}, "
-                f"{own[-1].source}, counts; not {_listed([entry.source for entry in own[:-1]], ', ', 5)}."
+                f"{own[-1].source}, counts; not {listed([entry.source for entry in own[:-1]], ', ', 5)}."
             )
         for entry in own:
             time = entry.times[0] if len(set(entry.times)) == 1 else None
-            submissions.append(Submission(student, entry.answers, entry.source, time))
+            person = entry.student if entry.variants else None
+            submissions.append(Submission(student, entry.answers, entry.source, time, entry.variants, person))
     return submissions
 
 

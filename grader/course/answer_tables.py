@@ -40,6 +40,7 @@ class Entry(msgspec.Struct, frozen=True):
     answers: dict[str, str]
     source: str
     times: tuple[datetime, ...] = ()
+    variants: dict[str, str] = {}
 
 
 class Reading:

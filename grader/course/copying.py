@@ -23,8 +23,9 @@ from grader.regression.samples import Array, Mask
 
 Rows = NDArray[np.intp]
 
-# The share of flags allowed to be coincidences; so also the chance of one in a class where nobody copied.
-FALSE_FLAGS = 0.02
+# The most that the chance of any flag may be in a class where nobody copied. It is far less in practice,
+# as honest wrong answers seldom look like anybody's right ones: see benchmarks/grading.py.
+FALSE_FLAGS = 0.05
 # No match that is likelier than this is worth an instructor's time, however many others there are.
 LIKELIEST = 0.01
 LOOKUP_FIGURES = 3
@@ -78,7 +79,14 @@ class _Numbers:
         # Anyone may guess zero.
         self.typed[~((np.abs(self.typed) > 1e-300) & (np.abs(self.typed) < 1e300))] = np.nan
         self.standing[np.isnan(self.typed)] = NO_NUMBER
-        self.part_of = np.array([place for place, _ in self.columns])
+        self.part_of = np.array([place for place, _ in self.columns], dtype=int)
+        codes = [
+            [variant.code for variant in each.variants for _ in variant.questions] for each in record.students
+        ]
+        self.codes = np.array(codes)[:, self.part_of]
+        # In an LMS quiz, a student who did not take it saw no data.
+        is_quiz = any(result.submission.variants for result in results)
+        self.has_data = np.array([bool(marks) or not is_quiz for marks in self._marks])
 
     @staticmethod
     def _text(marks: Sequence[Mark] | None, place: int, end: int) -> str:
@@ -156,8 +164,10 @@ def _weighed(
 ) -> Iterator[tuple[int, tuple[float, ...], Resemblance]]:
     """The pairs that are unlikely by chance, each with its row and its rank as that row's source."""
     typed, own, theirs = numbers.typed[rows], numbers.standing[rows], numbers.standing[others]
-    is_key = (numbers.low[others] <= typed) & (typed <= numbers.high[others])
-    is_same = np.abs(typed - numbers.typed[others]) <= 1e-9 * np.abs(typed)
+    # Students who drew the same variant in a quiz share answers honestly, wrong ones too.
+    other_data = (numbers.codes[rows] != numbers.codes[others]) & numbers.has_data[others, None]
+    is_key = other_data & (numbers.low[others] <= typed) & (typed <= numbers.high[others])
+    is_same = other_data & (np.abs(typed - numbers.typed[others]) <= 1e-9 * np.abs(typed))
     matches = is_key | is_same
     # The source is the one whose data account for more of the shared answers.
     fits_theirs = (is_key | (is_same & (theirs < UNEXPLAINED))).sum(axis=1)

@@ -7,6 +7,7 @@ from typing import Literal
 from grader.course import gradebooks, handout
 from grader.course.folder import FEEDBACK, Folder
 from grader.course.progress import Progress, silent
+from grader.course.quiz_class import as_sat
 from grader.course.record import Enrolled
 from grader.course.results import mark_class
 from grader.errors import GraderError, did_you_mean
@@ -44,10 +45,11 @@ def write_gradebook(
     _require_new_file(out, template, (".csv",))
     warnings: list[str] = []
     with Folder.open(folder) as opened:
-        record = opened.record()
+        received = opened.submissions().received
+        record = as_sat(opened.record(), received)
         students = [each.student for each in record.students]
         lms = gradebooks.gradebook_lms(to, students, template)
-        results = mark_class(record, opened.submissions().received, opened.decisions(), progress)
+        results = mark_class(record, received, opened.decisions(), progress)
         if not results:
             raise GraderError(f"{folder}: has no marks yet. Run `grader grade` first.")
         content = gradebooks.gradebook(
@@ -83,6 +85,8 @@ def write_handout(
         record = opened.record()
         if material == "feedback" and not opened.has_feedback():
             raise GraderError(f"{folder}: has no feedback pages. Run `grader grade` without --no-feedback.")
+        if material == "feedback":
+            record = as_sat(record, opened.submissions().received)
         own_files = _sheets if material == "sheets" else _feedback
         files = {each.student.id: own_files(opened.path, each) for each in record.students}
         students = [each.student for each in record.students]

@@ -11,6 +11,7 @@ from grader.course.answer_forms import PartIndex
 from grader.course.decisions import Decisions, Override, PastRegrade, key_of
 from grader.course.folder import Folder
 from grader.course.lookup import find_part, find_student
+from grader.course.quiz_class import as_sat
 from grader.course.record import Record
 from grader.course.results import Result, mark_student, newest
 from grader.course.roster import Student
@@ -92,7 +93,7 @@ def explanation(
     part: str | None = None,
 ) -> Explanation:
     """As `explain`, on plain values."""
-    enrolled, only = find_student(record, student), part and find_part(record, part)
+    enrolled, only = find_student(as_sat(record, received), student), part and find_part(record, part)
     who = enrolled.student
     own = [each for each in received if each.student == who.id]
     counting, result = newest(own).get(who.id), mark_student(record, enrolled, own, decisions)

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader.course.answer_files import Submission, read_answers
+from grader.course.answer_files import TABLE_LAYOUTS, Submission, read_answers
+from grader.course.answer_tables import Layout
 from grader.course.decisions import Decisions
 from grader.course.folder import RECORD, SUBMISSIONS, Folder
 from grader.course.progress import Progress, silent
+from grader.course.quiz_class import as_sat, guests
+from grader.course.quiz_downloads import QuizLayout
 from grader.course.record import Record, Submissions
 from grader.course.report import Report
 from grader.course.result_files import write_results
@@ -42,6 +45,7 @@ def grade(
 ) -> Graded:
     """Store the answers in these tables, forms, folders or zips, and write the results for the whole class.
 
+    A table may be Moodle's download of a quiz's responses, or Canvas's student analysis.
     A student's newest submission replaces their earlier one whole; students absent from the files keep
     theirs. `decimal_mark` settles answers such as `3,266`, and is remembered. Without `feedback`, no
     pages for students are written.
@@ -51,10 +55,10 @@ def grade(
         record, stored, decisions = opened.record(), opened.submissions(), opened.decisions()
         problems: list[str] = []
         if paths:
-            students = [each.student for each in record.students]
-            collected = read_answers(
-                paths, students, record.parts, {each.student.id: each.folder for each in record.students}
-            )
+            students = [*(each.student for each in record.students), *guests(record, stored.received)]
+            folders = {each.student.id: each.folder for each in record.students}
+            layouts: list[Layout] = [QuizLayout(record, stored.received), *TABLE_LAYOUTS]
+            collected = read_answers(paths, students, record.parts, folders, layouts)
             problems += collected.problems
             received = _with_new(stored.received, collected.submissions, problems)
             problems += _lapsed(decisions, stored.received, received)
@@ -70,6 +74,7 @@ def grade(
                 record = structs.replace(record, decimal_mark=decimal_mark)
                 change.store(RECORD, record)
             change.store(SUBMISSIONS, stored)
+            record = as_sat(record, stored.received)
             results = mark_class(record, stored.received, decisions, progress)
             report = write_results(
                 change, record, results, stored.blank, feedback=feedback, progress=progress
@@ -98,7 +103,12 @@ def _with_new(
     """The record of submissions with `given` added. Reading the same file again adds nothing."""
 
     def content(submission: Submission) -> tuple[object, ...]:
-        return submission.student, submission.timestamp, *submission.answers.items()
+        return (
+            submission.student,
+            submission.timestamp,
+            *submission.answers.items(),
+            *submission.variants.values(),
+        )
 
     seen, last_given = set(map(content, stored)), {each.student: each for each in given}
     received = [

@@ -11,6 +11,7 @@ from grader.course.decisions import Decisions, Override, key_of, now
 from grader.course.folder import DECISIONS, Folder
 from grader.course.lookup import described, find_part, find_student
 from grader.course.progress import Progress, silent
+from grader.course.quiz_class import as_sat
 from grader.course.record import Record
 from grader.course.result_files import write_results
 from grader.course.results import Result, mark_class, mark_student
@@ -93,7 +94,8 @@ def override(
     staff, and `comment` goes on the student's feedback page.
     """
     with Folder.open(folder) as opened:
-        record, stored = opened.record(), opened.submissions()
+        stored = opened.submissions()
+        record = as_sat(opened.record(), stored.received)
         plan = plan_override(
             record, stored.received, opened.decisions(), student, part, points, reason=reason, comment=comment
         )

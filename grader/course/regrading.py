@@ -15,6 +15,7 @@ from grader.course.decisions import Decisions, Kept, PastRegrade, TopUp, key_of,
 from grader.course.folder import DECISIONS, RECORD, Folder
 from grader.course.lookup import find_parts
 from grader.course.progress import Progress, silent
+from grader.course.quiz_class import as_sat
 from grader.course.record import Record
 from grader.course.result_files import write_results
 from grader.course.results import Result, decided, mark_automatically
@@ -158,8 +159,9 @@ def regrade(
         edited = load_problem_set(sources, stored=Templates(before.templates)) if sources else None
         after = revised(before, edited.exercises if edited else (), dropping, restoring)
         notes = _not_taken(before, after, edited) if edited else []
+        was, becomes = (as_sat(each, stored.received) for each in (before, after))
         plan = plan_regrade(
-            before, after, stored.received, opened.decisions(), no_lower=no_lower, progress=progress
+            was, becomes, stored.received, opened.decisions(), no_lower=no_lower, progress=progress
         )
         if after != before and not dry_run:
             with opened.change() as change:
@@ -170,7 +172,7 @@ def regrade(
                     change.write(MOVES_FILE, moves_table(plan))
                     feedback = opened.has_feedback()
                     write_results(
-                        change, after, plan.results, stored.blank, feedback=feedback, progress=progress
+                        change, becomes, plan.results, stored.blank, feedback=feedback, progress=progress
                     )
     return replace(plan, notes=tuple(notes), warnings=tuple(_unfair(before, after)))
 

@@ -17,7 +17,9 @@ from grader.course.results import Result, ToReview, to_review
 from grader.exercise import library
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.templates import Templates
+from grader.exercise.variant import Variant
 from grader.marking.marks import Mark
+from grader.marking.reasons import Reasons
 from grader.regression.samples import Array
 from grader.render.html import Pages
 
@@ -75,8 +77,12 @@ def class_report(record: Record, results: Sequence[Result]) -> Report:
     labels = PartIndex(record.parts).labels.values()
     by_part = list(zip(*(result.marks for result in results), strict=True))
     earned = np.array([[mark.points for mark in marks] for marks in by_part])
+    reasons = {blueprint: Reasons(blueprint) for blueprint in blueprints}
+    questions = (question for variant in record.students[0].variants for question in variant.questions)
     mistakes = [
-        each for label, marks in zip(labels, by_part, strict=False) for each in _mistakes(label, marks)
+        each
+        for (blueprint, task), question, label, marks in zip(tasks, questions, labels, by_part, strict=False)
+        for each in _mistakes(reasons[blueprint], task, question.figures, label, marks)
     ]
     return Report(
         enrolled=len(record.students),
@@ -87,13 +93,15 @@ def class_report(record: Record, results: Sequence[Result]) -> Report:
             for task, label, marks, points in zip(tasks, labels, by_part, earned, strict=False)
         ],
         mistakes=sorted(mistakes, key=lambda each: -each.students),
-        lectures=[
-            lecture(blueprint, [each.variants[place] for each in record.students])
-            for place, blueprint in enumerate(blueprints)
-        ],
+        lectures=[lecture(blueprint, _distinct(record, place)) for place, blueprint in enumerate(blueprints)],
         review=to_review(record, results),
         resemblances=resemblances(record, results),
     )
+
+
+def _distinct(record: Record, place: int) -> list[Variant]:
+    """One exercise's variants. In a quiz, several students may have drawn the same one."""
+    return list({each.variants[place].code: each.variants[place] for each in record.students}.values())
 
 
 def report_page(record: Record, report: Report) -> str:
@@ -138,19 +146,31 @@ def _part(
     )
 
 
-def _mistakes(label: str, marks: Sequence[Mark]) -> list[CommonMistake]:
-    by_name = defaultdict(list)
-    for mark in marks:
+def _mistakes(
+    reasons: Reasons, task: Task, figures: int, label: str, marks: Sequence[Mark]
+) -> list[CommonMistake]:
+    rows_of: dict[str, list[int]] = defaultdict(list)
+    for row, mark in enumerate(marks):
         for name in mark.mistakes:
-            by_name[name].append(mark)
+            rows_of[name].append(row)
+    # Mistakes that this class's answers never tell apart are one finding.
+    names_of: dict[tuple[int, ...], list[str]] = defaultdict(list)
+    for name, rows in rows_of.items():
+        names_of[tuple(rows)].append(name)
+
+    def hint(name: str) -> str:
+        found = [marks[row] for row in rows_of[name]]
+        alone = [mark.reason for mark in found if len(mark.mistakes) == 1]
+        # The shortest has no remark on one student's other answers.
+        return min(alone, key=len) if alone else reasons.hint(task, [name], figures)
+
     return [
         CommonMistake(
-            name,
+            " or ".join(names),
             label,
-            len(found),
-            sum(len(mark.mistakes) > 1 for mark in found),
-            # The hint for this mistake alone, without any remark on one student's other answers.
-            min(found, key=lambda mark: (len(mark.mistakes), len(mark.reason))).reason,
+            len(rows),
+            sum(len(marks[row].mistakes) > len(names) for row in rows),
+            " ".join(dict.fromkeys(map(hint, names))),
         )
-        for name, found in by_name.items()
+        for rows, names in names_of.items()
     ]

@@ -63,6 +63,11 @@ class Roster(msgspec.Struct, frozen=True):
     lms: str = ""
 
 
+def is_numbered(student: Student) -> bool:
+    """Whether this is one of the ids that `build --students` makes, which say nothing of any person."""
+    return student == Student(student.id) and bool(re.fullmatch(r"s\d{3,}", student.id))
+
+
 def heading_kind(heading: str) -> Kind | None:
     """What a column says about a person, however its heading is spaced or punctuated."""
     return _KINDS.get(re.sub(r"[\W_]+", "", fold(heading).replace("#", "number")))
@@ -93,7 +98,7 @@ def roster_from(table: Table) -> Roster:
         if cells.get("email") and "@" not in cells["email"]:
             warnings.append(f"{place}: {quoted(cells.pop('email'))} is not an email address; it is not used.")
         kept = ((table.header[index], row.cells[index].strip()) for index in sorted(columns.values()))
-        student = _student(cells, lms, tuple(kept) if lms else ())
+        student = student_from(cells, lms, tuple(kept) if lms else ())
         earlier = seen.get(student.id)
         reason = _why_not_a_student(student, cells.get("role", ""), row is table.rows[-1])
         if earlier and not reason:
@@ -180,7 +185,8 @@ def _clean(cell: str, lms: str) -> str:
     return text.removeprefix("#") if lms == "brightspace" else text
 
 
-def _student(cells: dict[Kind, str], lms: str, columns: tuple[tuple[str, str], ...]) -> Student:
+def student_from(cells: dict[Kind, str], lms: str, columns: tuple[tuple[str, str], ...]) -> Student:
+    """The student whom one row's identity cells describe."""
     given, email = cells.get("id", ""), cells.get("email", "")
     number, username = cells.get("number", ""), cells.get("username", "")
     name = cells.get("name") or f"{cells.get('first', '')} {cells.get('last', '')}".strip()
