@@ -21,6 +21,7 @@ loose-bound: A bound is accepted only for a p-value below {{ floor }}, and must 
 follow-through: This follows correctly from your answer to {{ parts }}, so that slip is not counted again.
 follow-through-reduced: This follows correctly from your answer to {{ parts }}, but is not the right answer.
 trivial: >-
-  It cannot earn follow-through marks: your answer to {{ parts }} is zero or nearly so,
-  which leaves no work to do here.
+  It cannot earn follow-through marks: your answer to {{ parts }} is a value, such as 0 or 1,
+  that leaves no work to do here.
+impossible-answer: This quantity can never take that value, which is a sign to check your earlier working.
 impossible: It cannot earn follow-through marks, because your answer to {{ parts }} is not a possible value.

@@ -1,6 +1,7 @@
 """Simulated students, one for each sheet, who do their own arithmetic and type their answers."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from grader.audit.pencil import Pencil, Working, bare
 from grader.audit.sheets import ON_PAPER, Key, Sheets, own_way
 from grader.audit.slips import Slip
-from grader.audit.textbook import FACTS, ON_A_CALCULATOR, RAW_SUMS, SETTINGS, TRUE, Way
+from grader.audit.textbook import FACTS, LIMITS, ON_A_CALCULATOR, RAW_SUMS, SETTINGS, TRUE, Way
 from grader.exercise.blueprint import Task
 from grader.regression.samples import Array
 
@@ -23,6 +24,8 @@ class Notebook:
     def __init__(self, sheets: Sheets, pencil: Pencil, slips: Mapping[Key, Array]) -> None:
         self.sheets, self.pencil, self._slips = sheets, pencil, slips
         self.answered: dict[Key, Array] = {}
+        # Every part so far, including those answered to too few figures to be reused here.
+        self.asked: set[Key] = set()
         self._worked: dict[Key, Array] = {}
         blueprint = sheets.blueprint
         shows = blueprint.shows
@@ -52,8 +55,10 @@ class Notebook:
             inputs = [self.sheets.key(name, key.settings) for name in way.inputs]
             combines = sum(each.name not in FACTS for each in inputs) > 1
             # With a written value in hand, students work back to what is asked, or by one simple step.
+            has_all = all(each.name in FACTS or self._is_written(each) for each in inputs)
+            is_wanted = way.in_passing or not combines or (has_all and not pending and key not in self.asked)
             is_natural = not way.backward or (
-                self._is_written(inputs[0]) and not self._is_printed(key) and not (combines and pending)
+                is_wanted and self._is_written(inputs[0]) and not self._is_printed(key)
             )
             left = steps_back - (not is_natural)
             return left >= 0 and all(self._can_get(each, pending | {key}, left) for each in inputs)
@@ -78,11 +83,13 @@ class Notebook:
             if not (ways or results):
                 ways = self._ways_to(key, pending, steps_back)
         for way in ways:
-            use = self._bare if way.unrounded else self.use
-            results.append(sheets.apply(way, key.settings, lambda each, use=use: use(each, pending | {key})))  # type: ignore[misc]
-        # Nobody hands in the root of a negative number: they go back and keep more digits.
+            use = partial(
+                self._bare if way.unrounded else self.use, pending=pending | {key}, reuse=not way.afresh
+            )
+            results.append(sheets.apply(way, key.settings, use))
         value = self.pencil.pick(results or [true])
-        value = np.where(np.isfinite(value), value, true)
+        least, most = LIMITS.get(key.name, (-np.inf, np.inf))
+        value = np.where((least < value) & (value < most), value, true)
         slip = self._slips.get(key, value)
         value = np.where(np.isnan(slip), value, slip)
         return self._kept(key, value, self.pencil.working(value))
@@ -92,10 +99,10 @@ class Notebook:
             return np.where(self.sheets.exact_means, rounded, value)
         return value if key.name in FACTS else rounded
 
-    def _bare(self, key: Key, pending: frozenset[Key] = frozenset()) -> Any:
-        return bare(self.use(key, pending))
+    def _bare(self, key: Key, pending: frozenset[Key] = frozenset(), reuse: bool = True) -> Any:
+        return bare(self.use(key, pending, reuse))
 
-    def use(self, key: Key, pending: frozenset[Key] = frozenset()) -> Any:
+    def use(self, key: Key, pending: frozenset[Key] = frozenset(), reuse: bool = True) -> Any:
         """A value as it goes into further working: as it was worked out, or as it was answered."""
         if self._is_given(key) and key not in self._slips:
             is_rounded = key.name == ON_PAPER or (key.name == "at" and self.sheets.blueprint.x.logged)
@@ -104,7 +111,7 @@ class Notebook:
         if key not in self._worked:
             self._worked[key] = self._work(key, pending)
         value = self._worked[key]
-        if key in self.answered:
+        if reuse and key in self.answered:
             value = self._kept(key, value, self.pencil.pick([value, self.answered[key]]))
         return value if key.name in FACTS else Working(value, self.pencil)
 
@@ -156,7 +163,8 @@ class Students:
         reported = [
             _reported(notebook.pencil, key, value, figures) for key, value in zip(keys, values, strict=True)
         ]
-        for other in set(self._notebooks.values()):
+        for other in self._notebooks.values():
+            other.asked.update(keys)
             # An answer is reused only where it has as many figures as the later part asks for.
             if other.pencil.figures <= notebook.pencil.figures and task.kind != "interval":
                 other.answered |= dict(zip(keys, reported, strict=True))

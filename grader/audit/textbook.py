@@ -5,14 +5,14 @@ as a machine would give it.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
-from numpy import exp, sign, sqrt
+from numpy import exp, inf, sign, sqrt
 from scipy.special import fdtrc, stdtr, stdtrit
 
-from grader.audit.pencil import total
+from grader.audit.pencil import bare, total
 
 Function = Callable[..., Any]
 TRUE = "true_"
@@ -22,6 +22,8 @@ DEFAULTS |= {"x_factor": 1.0, "y_factor": 1.0, "x_offset": 0.0, "y_offset": 0.0}
 LINES = ("", "_a", "_b", "_c")
 SETTINGS = {*DEFAULTS, "at", "point", *(name + line for name in ("intercept", "slope") for line in LINES)}
 RAW_SUMS = {"sum_x", "sum_y", "sum_xx", "sum_xy", "sum_yy"}
+# A student who gets one of these outside its limits goes back and keeps more digits.
+LIMITS = {"rss": (0, inf), "ss_regression": (0, inf), "r2": (0, 1), "r": (-1, 1), "adjusted_r2": (-inf, 1)}
 # A calculator in regression mode shows these.
 ON_A_CALCULATOR = {"b0", "b1", "r"}
 # Answers of two numbers. An interval is a centre and a half-width.
@@ -46,15 +48,19 @@ class Way:
     needs: Literal["hand", "paper", "software"] | None = None
     # It starts from its first input, which has to be printed or already answered.
     backward: bool = False
+    # A step back that students take even on the way to something else.
+    in_passing: bool = False
+    # It starts from working, never from a rounded answer.
+    afresh: bool = False
     unrounded: bool = False
 
 
-def way(compute: Function, needs: Any = None, *, backward: bool = False, unrounded: bool = False) -> Way:
-    return Way(compute, arguments(compute), needs, backward, unrounded)
+def way(compute: Function, needs: Any = None, **traits: bool) -> Way:
+    return Way(compute, arguments(compute), needs, **traits)
 
 
-def back(compute: Function, needs: Any = None) -> Way:
-    return way(compute, needs, backward=True)
+def back(compute: Function, needs: Any = None, *, in_passing: bool = False) -> Way:
+    return way(compute, needs, backward=True, in_passing=in_passing)
 
 
 def raw(compute: Function) -> Way:
@@ -62,8 +68,7 @@ def raw(compute: Function) -> Way:
 
 
 def renamed(known: Way, **names: str) -> Way:
-    inputs = tuple(names.get(name, name) for name in known.inputs)
-    return Way(known.compute, inputs, known.needs, known.backward, known.unrounded)
+    return replace(known, inputs=tuple(names.get(name, name) for name in known.inputs))
 
 
 def _row(column: Any, rows: Any) -> Any:
@@ -170,7 +175,8 @@ WAYS: dict[str, list[Way]] = {
     "b1": [
         way(lambda sxy, sxx: sxy / sxx, "paper"),
         way(lambda sxy, sxx, n: (sxy / (n - 1)) / (sxx / (n - 1)), "hand"),
-        back(lambda r, sxx, syy: r * sqrt(syy / sxx)),
+        back(lambda r, sxx, syy: r * sqrt(syy / sxx), in_passing=True),
+        back(lambda r, sxx, syy, n: r * sqrt(syy / (n - 1)) / sqrt(sxx / (n - 1)), "hand", in_passing=True),
         back(lambda t_b1, se_b1: t_b1 * se_b1),
     ],
     "b0": [way(lambda xbar, ybar, b1: ybar - b1 * xbar, "paper"), back(lambda t_b0, se_b0: t_b0 * se_b0)],
@@ -185,12 +191,15 @@ WAYS: dict[str, list[Way]] = {
     "residual": [way(lambda y_point, fitted: y_point - fitted)],
     "rss": [
         way(lambda x, y, xbar, ybar, b1: total(((y - ybar) - b1 * (x - xbar)) ** 2), "software"),
-        way(lambda x, y, b0, b1: total((y - (b0 + b1 * x)) ** 2), "hand"),
+        way(lambda x, y, b0, b1: total((y - (b0 + bare(b1) * x)) ** 2), "hand"),
         way(lambda syy, b1, sxy: syy - b1 * sxy, "hand"),
         way(lambda syy, sxy, sxx: syy - sxy**2 / sxx, "hand"),
-        way(lambda syy, ss_regression: syy - ss_regression, "hand"),
+        way(lambda syy, b1, sxx: syy - b1**2 * sxx, "hand", afresh=True),
         back(lambda sigma2, df: sigma2 * df),
-        back(lambda r2, syy: (1 - r2) * syy, "hand"),
+        back(lambda sigma, df: sigma**2 * df),
+        back(lambda ss_regression, syy: syy - ss_regression, "hand", in_passing=True),
+        back(lambda r2, syy: (1 - r2) * syy, "hand", in_passing=True),
+        back(lambda r, syy: (1 - r**2) * syy, "hand", in_passing=True),
     ],
     "ss_regression": [
         way(lambda b1, sxy: b1 * sxy),

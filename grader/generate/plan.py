@@ -5,15 +5,16 @@ The decision comes from a pilot run with a fixed seed, so it is the same for eve
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.exercise.blueprint import BATCH_POINTS, Blueprint, Task
 from grader.generate.candidates import Candidates
 from grader.generate.errors import HELD_ATTEMPTS
 from grader.generate.streams import Draw, student_key
-from grader.marking.bands import Landing, PartBands
+from grader.marking.bands import PartBands
 from grader.regression.quantity import Weight
 from grader.regression.samples import Mask
 
@@ -27,7 +28,9 @@ CHANCE = 0.04
 # Mistakes that are nearly right cause redraws only while all redraws stay under this share.
 REDRAW_BUDGET = 0.05
 # Redrawing is hopeless for a mistake that passes more often than this.
-HOPELESS = 0.5
+HOPELESS = {Weight.CLASSIC: 0.9, Weight.ORDINARY: 0.7, Weight.NEAR: 0.5}
+# A part whose typical band reaches further than this share of its key asks for more figures.
+VAGUE, VAGUE_WHEN_SMALL = 0.1, 0.5
 # The share of students that may need fresh pivots before σ̂² is noticeably biased.
 STUCK_BUDGET = 0.05
 STUCK_PILOT_SIZE = 120
@@ -42,6 +45,8 @@ class Guard:
     however_rounded: bool = False
     # Worth fresh pivots, if redraws that hold them fail.
     essential: bool = False
+    # What a breach counts for, where a student's draws all breach some guard.
+    cost: int = 1
 
     def breached(self, bands: PartBands) -> Mask:
         landing = bands.landings[self.place]
@@ -55,14 +60,14 @@ class Plan:
     # The share of students whose data had to give up their pivots, if that is enough to matter.
     bent: float = 0.0
 
-    def breaches(self, candidates: Candidates, task: Task) -> tuple[Mask, Mask]:
-        """The data sets in which an essential guard of this part is breached, and in which any is."""
+    def breaches(self, candidates: Candidates, task: Task) -> tuple[Mask, NDArray[np.int_]]:
+        """The data sets in which an essential guard of this part is breached, and the cost of all breaches."""
         bands = candidates.bands.of(task, self.figures[task.id])
-        essential, anything = ~bands.is_finite, ~bands.is_finite
+        essential, cost = ~bands.is_finite, np.zeros(len(candidates.draws), dtype=int)
         for guard in self.guards[task.id]:
-            anything |= guard.breached(bands)
+            cost += guard.cost * guard.breached(bands)
             essential |= guard.breached(bands) & guard.essential
-        return essential, anything
+        return essential, cost
 
 
 def numeric_tasks(blueprint: Blueprint) -> list[Task]:
@@ -92,12 +97,14 @@ def _pilot(blueprint: Blueprint) -> tuple[Candidates, float]:
 
 def make_plan(blueprint: Blueprint) -> Plan:
     pilot, plausible_share = _pilot(blueprint)
-    bands_at = cache(pilot.bands.of)
     tasks, default = numeric_tasks(blueprint), blueprint.exercise.figures
-    figures = {task.id: _figures_for(blueprint, task, bands_at) for task in tasks}
     most = default + _most_extra(blueprint, Weight.CLASSIC)
+    keeps_rule = _is_small(blueprint) and all(
+        _is_sharp(task, VAGUE_WHEN_SMALL, pilot.bands.of(task, default)) for task in tasks
+    )
+    figures = {task.id: default if keeps_rule else _figures_for(pilot, task) for task in tasks}
     while True:
-        plan = Plan(figures, _guards(blueprint, figures, bands_at))
+        plan = Plan(figures, _guards(pilot, figures))
         breached = np.any([plan.breaches(pilot, task)[0] for task in tasks], axis=0)
         if plausible_share * (1 - breached.mean()) >= 1 - STUCK_BUDGET:
             return plan
@@ -106,10 +113,14 @@ def make_plan(blueprint: Blueprint) -> Plan:
         if stuck - implausible <= STUCK_BUDGET or not needy:
             is_normal = not blueprint.exercise.rows and not blueprint.exercise.data.fault
             return Plan(figures, plan.guards, stuck * (is_normal and stuck > 2 * STUCK_BUDGET))
-        figures = figures | {name: figures[name] + 1 for name in needy}
+        if keeps_rule:
+            keeps_rule, figures = False, {task.id: _figures_for(pilot, task) for task in tasks}
+        else:
+            figures = figures | {name: figures[name] + 1 for name in needy}
 
 
-BandsAt = Callable[[Task, int], PartBands]
+def _is_small(blueprint: Blueprint) -> bool:
+    return blueprint.by_hand and blueprint.largest_n <= SMALL_N
 
 
 def _most_extra(blueprint: Blueprint, weight: Weight) -> int:
@@ -118,58 +129,64 @@ def _most_extra(blueprint: Blueprint, weight: Weight) -> int:
     return MOST_EXTRA_FIGURES[weight] if has_data else int(blueprint.exercise.figures < 4)
 
 
-def _rate(landing: Landing) -> float:
-    return float((landing.may_pass if landing.mistake.weight is Weight.CLASSIC else landing.passes).mean())
+def _is_sharp(task: Task, limit: float, bands: PartBands) -> bool:
+    # Tails move far more than the statistics that give them, and are read only for their size.
+    return task.is_p_value or bool(np.median(bands.width) <= limit)
 
 
-def _figures_for(blueprint: Blueprint, task: Task, bands_at: BandsAt) -> int:
-    """The fewest figures that tell apart every mistake that more figures can."""
-    default = blueprint.exercise.figures
-    is_small = blueprint.by_hand and blueprint.largest_n <= SMALL_N
-    if is_small and not blueprint.shares_data:
-        return default
-    needed = default
+def _separates(place: int, bands: PartBands) -> bool:
+    landing = bands.landings[place]
+    is_strict = landing.mistake.weight is Weight.CLASSIC
+    return bool((landing.may_pass if is_strict else landing.passes).mean() <= CHANCE)
+
+
+def _figures_for(pilot: Candidates, task: Task) -> int:
+    """The fewest figures that give a useful band, and tell apart every mistake that more figures can."""
+    blueprint, default = pilot.blueprint, pilot.blueprint.exercise.figures
+
+    def fewest(weight: Weight, will_do: Callable[[PartBands], bool]) -> int:
+        levels = range(default, default + _most_extra(blueprint, weight) + 1)
+        return next((figures for figures in levels if will_do(pilot.bands.of(task, figures))), default)
+
+    needed = [fewest(Weight.CLASSIC, partial(_is_sharp, task, VAGUE))]
     for place, (term, mistake) in enumerate(blueprint.mistakes_of(task)):
         is_read_off = term.name in blueprint.output_cells - blueprint.hidden and not term.settings
-        if (is_small and mistake.weight is not Weight.CLASSIC) or (
+        is_excused = (_is_small(blueprint) and mistake.weight is Weight.NEAR) or (
             is_read_off and not blueprint.output_cells.issuperset(mistake.formula.inputs)
-        ):
-            continue
-        levels = range(default, default + _most_extra(blueprint, mistake.weight) + 1)
-        rates = (_rate(bands_at(task, figures).landings[place]) for figures in levels)
-        needed = max(
-            needed,
-            next((figures for figures, rate in zip(levels, rates, strict=True) if rate <= CHANCE), default),
         )
-    return needed
+        if not is_excused:
+            needed.append(fewest(mistake.weight, partial(_separates, place)))
+    return max(needed)
 
 
-def _guards(blueprint: Blueprint, figures: dict[str, int], bands_at: BandsAt) -> dict[str, list[Guard]]:
+def _guards(pilot: Candidates, figures: dict[str, int]) -> dict[str, list[Guard]]:
+    blueprint = pilot.blueprint
+    finest = blueprint.exercise.figures + _most_extra(blueprint, Weight.CLASSIC)
     guards: dict[str, list[Guard]] = {name: [] for name in figures}
     optional: list[tuple[Mask, str, Guard]] = []
     redrawn = np.zeros(1, dtype=bool)
-    is_small = blueprint.by_hand and blueprint.largest_n <= SMALL_N
     for task in numeric_tasks(blueprint):
-        bands = bands_at(task, figures[task.id])
+        bands = pilot.bands.of(task, figures[task.id])
         for place, landing in enumerate(bands.landings):
             weight, rate = landing.mistake.weight, landing.passes.mean()
-            if weight is Weight.CLASSIC and rate > HOPELESS and is_small:
+            is_classic = weight is Weight.CLASSIC
+            if is_classic and rate > HOPELESS[weight] and _is_small(blueprint):
                 # If more figures would tell it apart, being stuck on it is what calls for them.
-                finest = blueprint.exercise.figures + _most_extra(blueprint, weight)
-                rate = bands_at(task, finest).landings[place].passes.mean()
-            if rate > HOPELESS:
+                rate = pilot.bands.of(task, finest).landings[place].passes.mean()
+            if rate > HOPELESS[weight]:
                 continue
-            wanted = [] if weight is Weight.NEAR else [Guard(place, essential=weight is Weight.CLASSIC)]
-            if weight is Weight.CLASSIC and landing.may_pass.mean() <= HOPELESS:
-                wanted.append(Guard(place, however_rounded=True))
+            wanted = [] if weight is Weight.NEAR else [Guard(place, essential=is_classic, cost=10)]
+            if is_classic and landing.may_pass.mean() <= HOPELESS[weight]:
+                wanted.append(Guard(place, however_rounded=True, cost=5))
             guards[task.id] += wanted
             for guard in wanted:
                 redrawn = redrawn | guard.breached(bands)
             for guard in (Guard(place), Guard(place, however_rounded=True)):
                 optional.append((guard.breached(bands), task.id, guard))
+    budget = max(REDRAW_BUDGET, 1.5 * redrawn.mean())
     for breached, name, guard in sorted(optional, key=lambda option: option[0].mean()):
-        added = (breached & ~redrawn).mean()
-        if (redrawn | breached).mean() <= REDRAW_BUDGET or added <= REDRAW_BUDGET / 5:
+        is_rare = (breached & ~redrawn).mean() <= REDRAW_BUDGET / 5
+        if breached.mean() <= HOPELESS[Weight.NEAR] and (is_rare or (redrawn | breached).mean() <= budget):
             redrawn = redrawn | breached
             guards[name].append(guard)
     return guards

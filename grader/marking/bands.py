@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import reduce
+from functools import partial, reduce
 from typing import TypeVar
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.schema import Part
 from grader.exercise.variant import Ends, Question
-from grader.marking.reach import Reach, printed_ranges
+from grader.marking.reach import Holder, Reach, printed_ranges
 from grader.regression.fits import Fits
 from grader.regression.formula import parse
 from grader.regression.quantity import Mistake, Term
@@ -29,7 +29,8 @@ def facet_values(kind: str, numbers: Sequence[Value]) -> Sequence[Value]:
     """The numbers that a band judges. An interval is also judged by its centre and half-width."""
     if kind != "interval":
         return numbers
-    return (*numbers, (numbers[0] + numbers[1]) / 2, (numbers[1] - numbers[0]) / 2)
+    lower, upper = numbers
+    return (lower, upper, (lower + upper) / 2, (upper - lower) / 2)
 
 
 def within(values: Sequence[float], band: Sequence[Ends | None]) -> bool:
@@ -50,6 +51,19 @@ def accepted(part: Part, question: Question) -> tuple[Ends, ...]:
         return float(key - margin), float(key + margin)
 
     return tuple(around(Decimal(repr(key))) for key in question.key)
+
+
+def relative_width(band: Facets) -> Array:
+    """Half of a band's length as a share of its middle. Of an interval, the half-width is what counts."""
+    with np.errstate(all="ignore"):
+        shares = [(high - low) / np.abs(high + low) for low, high in (band[3:] or band)]
+    return np.asarray(np.nan_to_num(np.max(shares, axis=0), posinf=np.inf))
+
+
+def answered_before(blueprint: Blueprint, task: Task) -> int:
+    """How many values the sheet asks for ahead of this part."""
+    earlier = blueprint.tasks[: blueprint.tasks.index(task)]
+    return sum(len(blueprint.needed_by(each)) for each in earlier if each.term)
 
 
 def as_reported(span: Range, exact: Array, figures: int) -> Range:
@@ -87,20 +101,24 @@ def _ends(centre: Range, half: Range) -> tuple[Range, Range]:
     )
 
 
-def _written(task: Task, spans: Sequence[Range], figures: int, whole: bool) -> Facets:
-    """Just these results, rounded as asked, with none of a band's margins."""
+def _written(task: Task, spans: Sequence[Range], figures: int, whole: bool) -> list[Facets]:
+    """Just these results, rounded as asked, with none of a band's margins: in each form that they can take."""
+    rounded = [span if whole else kept(kept(span, figures + 1), figures) for span in spans]
     if task.kind != "interval":
-        return [span if whole else kept(span, figures) for span in spans]
+        return [rounded]
     centre, half = spans
-    lower, upper = (kept(end, figures) for end in _ends(centre, half))
+    lower, upper = (kept(kept(end, figures + 1), figures) for end in _ends(centre, half))
     # Rounding moves the two ends separately, and so changes the width that they imply.
     by_ends = Range((upper.low - lower.high) / 2, (upper.high - lower.low) / 2)
-    drift = (last_place(lower.size, figures) + last_place(upper.size, figures)) / 4
-    return [lower, upper, centre.widened(drift), by_ends.clipped(*half.widened(drift))]
+    drift = 0.55 * (last_place(lower.size, figures) + last_place(upper.size, figures)) / 2
+    return [
+        [lower, upper, centre.widened(drift), by_ends.clipped(*half.widened(drift))],
+        [*_ends(*rounded), *rounded],
+    ]
 
 
-def _overlap(some: Sequence[Range | None], others: Facets) -> Mask:
-    return reduce(np.logical_and, (one.meets(other) for one, other in zip(some, others, strict=True) if one))
+def _overlap(forms: Sequence[Facets], band: Facets) -> Mask:
+    return reduce(np.logical_or, (reduce(np.logical_and, map(Range.meets, form, band)) for form in forms))
 
 
 @dataclass(frozen=True)
@@ -126,6 +144,10 @@ class PartBands:
     def is_finite(self) -> Mask:
         return all_finite(self.band)
 
+    @property
+    def width(self) -> Array:
+        return relative_width(self.band)
+
 
 class Bands:
     """Derives bands for a batch of data sets."""
@@ -134,46 +156,54 @@ class Bands:
         self.blueprint, self.fits = blueprint, fits
         self._printed = printed_ranges(blueprint, fits)
         self._reaches: dict[int, Reach] = {}
+        self._parts: dict[tuple[Task, int], PartBands] = {}
 
     def reach(self, figures: int) -> Reach:
         if figures not in self._reaches:
             self._reaches[figures] = Reach(self.blueprint, self.fits, figures, self._printed)
         return self._reaches[figures]
 
-    @np.errstate(all="ignore")
     def of(self, task: Task, figures: int) -> PartBands:
+        if (task, figures) not in self._parts:
+            with np.errstate(all="ignore"):
+                self._parts[task, figures] = self._derive(task, figures)
+        return self._parts[task, figures]
+
+    def _derive(self, task: Task, figures: int) -> PartBands:
         assert task.term
         reach, terms = self.reach(figures), self.blueprint.needed_by(task)
         exact = [self.fits.value(term) for term in terms]
         whole = self.fits.table[task.term.name].never_rounded
-        spans = [reach.found(term).clipped(*self.fits.table[term.name].domain) for term in terms]
+        derived = partial(self.blueprint.routes.derivation, answered=answered_before(self.blueprint, task))
+        spans = [reach.found(derived(term)).clipped(*self.fits.table[term.name].domain) for term in terms]
         band = facets(task, spans, exact, figures, whole)
         landings = []
         for term, mistake in self.blueprint.mistakes_of(task):
             place = terms.index(term)
-            wrong, wrong_span = self._made(mistake, term, spans[place], reach)
+            wrong, wrong_span = self._made(
+                mistake, term, spans[place], lambda source: reach.held(derived(source))
+            )
             values, wrong_spans = list(exact), list(spans)
             values[place], wrong_spans[place] = wrong, wrong_span
-            recognised, careful, rounding = (
-                # A wrong slope usually moves the intercept too, so there any intercept matches.
-                [None, ranges[1]] if task.kind == "equation" and place == 1 else ranges
-                for ranges in (
-                    facets(task, wrong_spans, values, figures, whole),
-                    _written(task, [Range.point(value) for value in values], figures, whole),
-                    _written(task, wrong_spans, figures, whole),
-                )
+            recognised: list[Range | None] = [*facets(task, wrong_spans, values, figures, whole)]
+            # A wrong slope usually moves the intercept too, so there any intercept matches.
+            first = int(task.kind == "equation" and place == 1)
+            recognised[:first] = [None] * first
+            possible = all_finite(recognised[first:])
+            passes, may_pass = (
+                possible
+                & _overlap([form[first:] for form in _written(task, results, figures, whole)], band[first:])
+                for results in ([Range.point(value) for value in values], wrong_spans)
             )
-            possible = all_finite([ends for ends in recognised if ends])
-            passes, may_pass = (possible & _overlap(landed, band) for landed in (careful, rounding))
             landings.append(Landing(mistake, recognised, possible, passes, passes | may_pass))
         return PartBands(self.fits.answer(task.term), band, landings)
 
-    def _made(self, mistake: Mistake, term: Term, found: Range, reach: Reach) -> tuple[Array, Range]:
+    def _made(self, mistake: Mistake, term: Term, found: Range, held: Holder) -> tuple[Array, Range]:
         fits = self.fits
         value = fits.evaluate(mistake.formula, term)
         span = mistake.formula.evaluate(
             Rounded(fits.samples, None),
-            lambda name: found if name == term.name else reach.held(fits.table.term(name, term.settings)),
+            lambda name: found if name == term.name else held(fits.table.term(name, term.settings)),
         )
         possible = np.isfinite(value)
         if mistake.when:

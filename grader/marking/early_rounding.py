@@ -3,76 +3,107 @@
 Only particular habits are tried. A wide band would tell plainly wrong answers that they were nearly right.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from operator import methodcaller
+from functools import cached_property
 
 import numpy as np
 
-from grader.exercise.blueprint import Blueprint
-from grader.marking.follow_through import Answers
+from grader.exercise.blueprint import Blueprint, Task
 from grader.regression.fits import Fits
-from grader.regression.formula import Exact
+from grader.regression.formula import SUMS, Exact, parse
 from grader.regression.quantity import Term
-from grader.regression.rounding import last_place, to_figures
+from grader.regression.rounding import TIE, last_place
 from grader.regression.samples import Array, Mask
 
+# Each term is reached by its first route, its second or its third.
 ROUTES_TRIED = 3
 # Beyond this share of the right answer, agreement with a habit is more likely chance.
-FURTHEST = 0.5
-
-Rounder = Callable[[Array], Array]
+FURTHEST = 0.3
+DECIMALS = (1, 2, 3)
+# What is rounded: the coefficients as read off a screen, or as worked out; every quantity; every step.
+READ_OFF, COEFFICIENTS, QUANTITIES, STEPS = range(4)
 
 
 @dataclass(frozen=True)
-class _EveryStep(Exact):
-    rounder: Rounder
+class _Habits(Exact):
+    """Arithmetic on arrays with an axis for what is rounded, one for how far, and one for the data set."""
+
+    figures: int
+
+    @cached_property
+    def _scales(self) -> Array:
+        return 10.0 ** -np.arange(1, self.figures + 1)[:, None]
+
+    def rounded(self, value: Array, first: int) -> Array:
+        """`value` as it is kept by each habit from the `first` on."""
+        result = np.empty((STEPS + 1, self.figures + len(DECIMALS), value.shape[-1]))
+        result[:] = value
+        changed = result[first:]
+        unit = np.empty_like(changed)
+        unit[:, : self.figures] = last_place(changed[:, : self.figures], 1) * self._scales
+        unit[:, self.figures :] = 10.0 ** -np.array(DECIMALS)[:, None]
+        changed[:] = np.rint(changed / unit * (1 + TIE**2)) * unit
+        return result
 
     def apply(self, operation: str, operands: Sequence[Array]) -> Array:
-        result = super().apply(operation, operands)
-        return self.rounder(result) if result.ndim == 1 else result
+        return self.rounded(super().apply(operation, operands), STEPS)
 
 
-def _result(
-    blueprint: Blueprint, fits: Fits, target: Term, rounder: Rounder, what: str, choice: int
-) -> Array:
-    """`target` by each quantity's nth route, rounding the coefficients as read off a screen or as worked out,
-    or every quantity, or every step."""
-    arithmetic = _EveryStep(fits.samples, rounder) if what == "steps" else Exact(fits.samples)
+class EarlyRounding:
+    """What each habit makes of any term, for a batch of data sets."""
 
-    @cache
-    def value(term: Term) -> Array:
-        quantity, routes = fits.table[term.name], blueprint.written_routes.forward[term]
-        if quantity.never_rounded:
-            return fits.value(term)
-        result = fits.value(term)
-        is_coefficient = term.name in fits.table["equation"].components
-        if routes and not (what == "read off" and is_coefficient):
-            route = routes[-1 if choice == ROUTES_TRIED - 1 else min(choice, len(routes) - 1)]
-            result = route.formula.evaluate(
-                arithmetic, lambda name: value(fits.table.term(name, term.settings))
+    def __init__(self, blueprint: Blueprint, fits: Fits, figures: int) -> None:
+        self._blueprint, self._fits = blueprint, fits
+        self._habits = _Habits(fits.samples, figures)
+        self._found: dict[tuple[Term, int], Array] = {}
+
+    @np.errstate(all="ignore")
+    def explains(self, task: Task, numbers: Array) -> Mask:
+        """`numbers` has a row for each number in the answer."""
+        margins = 0.55 * last_place(numbers, self._habits.figures)
+        explained = np.zeros(numbers.shape[1], dtype=bool)
+        for choice in range(ROUTES_TRIED):
+            values = [self._find(term, choice) for term in self._blueprint.needed_by(task)]
+            if task.kind == "interval":
+                values = [values[0] - values[1], values[0] + values[1]]
+            misses = [
+                np.abs(value - typed) / margin
+                for value, typed, margin in zip(values, numbers, margins, strict=True)
+            ]
+            explained |= (
+                (np.max(np.broadcast_arrays(*misses), axis=0) <= 1).reshape(-1, len(explained)).any(axis=0)
             )
-        is_rounded = is_coefficient or what in ("quantities", "steps")
-        return rounder(result) if is_rounded and term != target else result
+        return explained
 
-    return value(target)
+    def _is_coefficient(self, term: Term) -> bool:
+        return term.name in self._fits.table["equation"].components
 
+    def _find(self, term: Term, choice: int) -> Array:
+        if (term, choice) not in self._found:
+            self._found[term, choice] = self._work(term, choice)
+        return self._found[term, choice]
 
-def rounded_too_early(blueprint: Blueprint, fits: Fits, part: Answers) -> Mask:
-    assert part.task.term
-    terms, key = blueprint.needed_by(part.task), np.array(fits.answer(part.task.term))
-    rounders: list[Rounder] = [partial(to_figures, figures=figures) for figures in range(2, part.figures + 2)]
-    rounders += [methodcaller("round", decimals) for decimals in (1, 2, 3)]
-    found = np.zeros_like(part.wrong)
-    with np.errstate(all="ignore"):
-        near = part.wrong & (np.abs(part.numbers - key) < FURTHEST * np.abs(key)).all(axis=0)
-        margin = 0.55 * last_place(part.numbers, part.figures)
-        for rounder in rounders if near.any() else ():
-            for what in ("read off", "coefficients", "quantities", "steps"):
-                for choice in range(ROUTES_TRIED):
-                    values = [_result(blueprint, fits, term, rounder, what, choice) for term in terms]
-                    if part.task.kind == "interval":
-                        values = [values[0] - values[1], values[0] + values[1]]
-                    found |= (np.abs(part.numbers - values) <= margin).all(axis=0)
-    return np.asarray(found & near)
+    def _work(self, term: Term, choice: int) -> Array:
+        fits, routes = self._fits, self._blueprint.written_routes.forward[term]
+        if not routes:
+            return fits.value(term)
+        route = routes[choice % len(routes)]
+        formula = parse(route.closed_form or route.text)
+        if not formula.operations.isdisjoint(SUMS):
+            return fits.value(term)
+
+        def held(name: str) -> Array:
+            source = fits.table.term(name.removeprefix("true_"), term.settings)
+            if name != source.name or fits.table[name].never_rounded:
+                return fits.value(source)
+            return self._habits.rounded(
+                self._find(source, choice), READ_OFF if self._is_coefficient(source) else QUANTITIES
+            )
+
+        if route.closed_form:
+            return formula.evaluate(Exact(fits.samples), held)
+        value = formula.evaluate(self._habits, held)
+        if self._is_coefficient(term):
+            value[READ_OFF] = fits.value(term)
+        return value

@@ -3,25 +3,23 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from grader.exercise.blueprint import Blueprint, Task
-from grader.marking.bands import Bands, facet_values, facets
+from grader.marking.bands import Bands, answered_before, facet_values, facets
+from grader.marking.carrying import Carrying, Own, Sources
 from grader.marking.reach import Reach
 from grader.regression.formula import Exact, parse
-from grader.regression.quantity import Route, Term
+from grader.regression.quantity import Term
 from grader.regression.rounding import Range, kept, last_place
-from grader.regression.samples import Array, Mask, all_finite
+from grader.regression.samples import Array, Mask
 
 # A value below this share of the right one may be a stand-in for zero.
 NEAR_ZERO = 0.1
 
-# For each student, one bit for each part that a value came from.
-Sources = NDArray[np.int64]
+Earlier = dict[Term, list[Own]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Answers:
     task: Task
     figures: int
     numbers: Array  # a row for each number in the answer, or the chosen option's index; NaN for none
-    digits: Array  # the significant figures typed, in the same shape
+    digits: Array  # the significant figures typed, in the same shape; 0 for a bound
     wrong: Mask
 
 
@@ -43,199 +41,147 @@ class Outcome(NamedTuple):
     impossible: Sources
 
 
-class _Held(NamedTuple):
-    span: Range
-    sources: Sources
-
-
-@dataclass(frozen=True)
-class _Given:
-    """One number from an earlier answer."""
-
-    bit: int
-    answered: Mask
-    departs: Mask  # later bands do not allow for it
-    span: Range
-    near_zero: Mask
-    impossible: Mask
-
-
-def _marking_order(blueprint: Blueprint) -> list[int]:
+def marking_order(blueprint: Blueprint) -> list[int]:
     """Sheet order, except that a part comes after those that it needs: the slope before the intercept."""
     routes, tasks = blueprint.written_routes, blueprint.tasks
+    asked_alone = {task.term for task in tasks}
 
     def feeds(source: Task, target: Task) -> bool:
-        if source is target or source.kind not in ("number", "probability") or source.term == target.term:
+        if source.kind in ("choice", "interval"):
             return False
-        assert source.term
-        worked_back = [
-            each for route in routes.backward[source.term] for each in routes.inputs(route, source.term)
-        ]
-        return source.term in routes.upstream(blueprint.needed_by(target)) and target.term not in worked_back
+        terms = set(blueprint.needed_by(source)) - (asked_alone - {source.term})
+        # A part that can be worked back from the target stays behind it.
+        return any(
+            not any(target.term in routes.inputs(route, term) for route in routes.backward[term])
+            for term in terms & routes.upstream(blueprint.needed_by(target)) - {target.term}
+        )
 
     order: list[int] = []
 
-    def place(index: int) -> None:
-        if index not in order:
-            for other in range(index + 1, len(tasks)):
-                if feeds(tasks[other], tasks[index]):
-                    place(other)
+    def place(index: int, waiting: set[int]) -> None:
+        if index not in order and index not in waiting:
+            for other, task in enumerate(tasks):
+                if other not in order and feeds(task, tasks[index]):
+                    place(other, waiting | {index})
             order.append(index)
 
     for index in range(len(tasks)):
-        place(index)
+        place(index, set())
     return order
 
 
 @np.errstate(all="ignore")
-def follow_through(bands: Bands, answers: Sequence[Answers]) -> list[Outcome]:
+def follow_through(bands: Bands, answers: Sequence[Answers], order: Sequence[int]) -> list[Outcome]:
     """For each part, which wrong answers follow from earlier ones."""
     blueprint = bands.blueprint
-    given: dict[Term, list[_Given]] = {}
+    earlier: Earlier = {}
     outcomes = {}
-    for index in _marking_order(blueprint):
+    last_wrong = max(place for place, index in enumerate(order) if answers[index].wrong.any() or not place)
+    for place, index in enumerate(order):
         part = answers[index]
-        outcomes[index] = _judge(bands.reach(part.figures or blueprint.exercise.figures), given, part)
-        if part.task.kind in ("number", "probability", "equation"):
-            for row, term in enumerate(blueprint.needed_by(part.task)):
-                given.setdefault(term, []).append(
-                    _given(bands.reach(part.figures), term, part, row, 1 << index)
-                )
+        reach = bands.reach(part.figures or blueprint.exercise.figures)
+        outcomes[index] = _judge(reach, earlier, part)
+        if part.task.term and place < last_wrong:
+            for term, span, value in zip(
+                blueprint.needed_by(part.task), *_components(reach, part), strict=True
+            ):
+                earlier.setdefault(term, []).append(_own(reach, term, part, span, value, 1 << index))
     return [outcomes[index] for index in range(len(answers))]
 
 
-def _given(reach: Reach, term: Term, part: Answers, row: int, bit: int) -> _Given:
-    quantity, value, exact = reach.fits.table[term.name], part.numbers[row], reach.fits.value(term)
+def _components(reach: Reach, part: Answers) -> tuple[list[Range], Sequence[Array]]:
+    """What a student may have been holding when they wrote each number, and the number itself."""
+    assert part.task.term
+    values: Sequence[Array] = list(part.numbers)
+    if reach.fits.table[part.task.term.name].never_rounded:
+        return list(map(Range.point, values)), values
+    # They may have worked with more digits than they wrote down, or with fewer.
+    margins = 0.55 * last_place(part.numbers, 1) * 10.0 ** (1 - np.fmax(part.digits, part.figures))
+    if part.task.kind == "interval":
+        values, margins = facet_values("interval", values)[2:], np.tile(margins.mean(axis=0), (2, 1))
+    spans = (Range.point(value).widened(margin) for value, margin in zip(values, margins, strict=True))
+    return [kept(span, part.figures) for span in spans], values
+
+
+def _own(reach: Reach, term: Term, part: Answers, span: Range, value: Array, bit: int) -> Own:
+    quantity, exact = reach.fits.table[term.name], reach.fits.value(term)
     answered = ~np.isnan(value)
-    span = Range.point(value)
-    if not quantity.never_rounded:
-        # The student may have worked with more digits than they wrote down, or with fewer.
-        unit = last_place(value, 1) * 10.0 ** (1 - np.fmax(part.digits[row], part.figures))
-        span = kept(span.widened(unit / 2), part.figures)
-    honest = reach.held(term)
-    alone_wrong = part.wrong & (len(part.numbers) == 1)
-    departs = answered & (alone_wrong | ~honest.widened(1e-9 * honest.size).holds(value))
+    honest = reach.held(reach.blueprint.routes.derivation(term))
+    departs = answered & ~honest.widened(1e-9 * honest.size).holds(value)
+    if part.task.kind == "interval":
+        # The ends show the centre and half-width only roughly, so a right one says nothing new.
+        answered = departs = part.wrong & ~honest.widened((span.high - span.low) / 4).holds(value)
+    elif len(part.numbers) == 1:
+        departs |= part.wrong
     impossible = answered & ~Range(*map(np.array, quantity.domain)).holds(value)
-    near_zero = departs & (np.abs(value) < NEAR_ZERO * np.abs(exact)) & (not quantity.may_be_zero)
-    return _Given(bit, answered, departs, span.only(~impossible), near_zero & ~impossible, impossible)
+    near_zero = (
+        departs & ~impossible & (np.abs(value) < NEAR_ZERO * np.abs(exact)) & (not quantity.may_be_zero)
+    )
+    is_one = departs & (np.abs(value) == 1)
+    return Own(bit, answered, departs, span.only(~impossible), near_zero, is_one, impossible)
 
 
-def _judge(reach: Reach, given: dict[Term, list[_Given]], part: Answers) -> Outcome:
-    blueprint = reach.blueprint
+def _judge(reach: Reach, earlier: Earlier, part: Answers) -> Outcome:
     nothing = np.zeros(len(part.wrong), dtype=np.int64)
-    needed = blueprint.needed_by(part.task)
-    back = [
-        each
-        for term in needed
-        for route in blueprint.written_routes.backward[term]
-        for each in blueprint.written_routes.inputs(route, term)
-    ]
-    usable = [
-        each for term in blueprint.written_routes.upstream([*needed, *back]) for each in given.get(term, ())
-    ]
-
-    def parts_where(condition: Callable[[_Given], Mask]) -> Sources:
-        return reduce(np.bitwise_or, (each.bit * (condition(each) & part.wrong) for each in usable), nothing)
-
-    if not parts_where(lambda each: each.departs).any():
+    if not part.wrong.any():
         return Outcome(nothing, nothing, nothing)
-    followed = _Carrying(reach, given, part).matches()
-    near_zero = parts_where(lambda each: each.near_zero)
-    trivial = nothing
-    if part.task.term and near_zero.any():
-        zeroed = {term: [_zeroed(each) for each in values] for term, values in given.items()}
-        trivial = near_zero & _Carrying(reach, zeroed, part).matches()
-    return Outcome(np.where(trivial, 0, followed), trivial, parts_where(lambda each: each.impossible))
+
+    def parts_where(condition: Callable[[Own], Mask], terms: set[Term] | None = None) -> Sources:
+        owns = (own for term, owns in earlier.items() if terms is None or term in terms for own in owns)
+        return reduce(np.bitwise_or, (own.bit * condition(own) for own in owns), nothing) * part.wrong
+
+    slipped = parts_where(lambda own: own.departs) != 0
+    if not slipped.any():
+        return Outcome(nothing, nothing, nothing)
+    followed = _matches(reach, earlier, part, slipped)
+    # The work is trivial if a zero in place of the small value gives the same answer, or if 1 gives 1.
+    trivial = followed & parts_where(lambda own: own.is_one) * (np.abs(part.numbers) == 1).all(axis=0)
+    near_zero = parts_where(lambda own: own.near_zero) * (followed != 0)
+    if near_zero.any():
+        zeroed = {term: list(map(_zeroed, owns)) for term, owns in earlier.items()}
+        trivial |= near_zero & _matches(reach, zeroed, part, near_zero != 0)
+    trivial *= bool(part.task.term)
+    needed = reach.blueprint.written_routes.upstream(reach.blueprint.needed_by(part.task))
+    return Outcome(np.where(trivial, 0, followed), trivial, parts_where(lambda own: own.impossible, needed))
 
 
-def _zeroed(given: _Given) -> _Given:
-    return replace(given, span=Range(*(np.where(given.near_zero, 0.0, end) for end in given.span)))
+def _zeroed(own: Own) -> Own:
+    return replace(own, span=Range(*(np.where(own.near_zero, 0.0, end) for end in own.span)))
 
 
-class _Carrying:
-    """The values that a student's own answers lead to, route by route, as routes then disagree."""
+def _matches(reach: Reach, earlier: Earlier, part: Answers, students: Mask) -> Sources:
+    """For each of these students whose answer follows from earlier ones, those parts."""
+    blueprint, task = reach.blueprint, part.task
+    terms, answered = blueprint.needed_by(task), answered_before(blueprint, task)
+    # A conclusion has few options, so several routes would excuse any of them.
+    carrying = Carrying(reach, earlier, students, one_route=not task.term)
+    agrees = _number_agrees if task.term else _choice_agrees
+    followed = np.zeros(len(students), dtype=np.int64)
+    for spans, sources in carrying.outcomes(
+        [blueprint.written_routes.derivation(term, answered) for term in terms]
+    ):
+        followed = np.where((followed == 0) & agrees(reach, part, terms, spans), sources, followed)
+    return followed
 
-    def __init__(self, reach: Reach, given: dict[Term, list[_Given]], part: Answers) -> None:
-        self._reach, self._given, self._part = reach, given, part
-        self._routes = reach.blueprint.written_routes
-        self._nothing = np.zeros(len(part.wrong), dtype=np.int64)
-        self._known: dict[Term, list[_Held]] = {}
 
-    def matches(self) -> Sources:
-        """For each wrong answer that follows from earlier ones, those parts."""
-        task = self._part.task
-        terms = self._reach.blueprint.needed_by(task)
-        followed = self._nothing
-        alternatives = [self._alternatives(term, working_back=True) for term in terms]
-        for held in product(*alternatives):
-            sources = reduce(np.bitwise_or, (each.sources for each in held), self._nothing)
-            if sources.any():
-                spans = [each.span for each in held]
-                agrees = self._number_agrees(terms, spans) if task.term else self._choice_agrees(terms, spans)
-                followed = np.where((followed == 0) & agrees, sources, followed)
-        return followed
+def _number_agrees(reach: Reach, part: Answers, terms: list[Term], spans: list[Range]) -> Mask:
+    middles = [(span.low + span.high) / 2 for span in spans]
+    band = facets(part.task, spans, middles, part.figures, reach.fits.table[terms[0].name].never_rounded)
+    typed = facet_values(part.task.kind, list(part.numbers))
+    agrees, tolerance = np.ones_like(part.wrong), part.task.part.tolerance
+    for ends, value in zip(band, typed, strict=True):
+        margin = (tolerance.absolute or 0) + (tolerance.relative or 0) * ends.size if tolerance else 0.0
+        agrees &= ends.widened(margin + 1e-12 * ends.size).holds(value)
+    return np.where(part.digits[0] == 0, band[0].low < typed[0], agrees)
 
-    def _number_agrees(self, terms: list[Term], spans: list[Range]) -> Mask:
-        part, table = self._part, self._reach.fits.table
-        middles = [(span.low + span.high) / 2 for span in spans]
-        band = facets(part.task, spans, middles, part.figures, table[terms[0].name].never_rounded)
-        typed = facet_values(part.task.kind, list(part.numbers))
-        agrees = all_finite(spans)
-        tolerance = part.task.part.tolerance
-        for ends, value in zip(band, typed, strict=True):
-            margin = (tolerance.absolute or 0) + (tolerance.relative or 0) * ends.size if tolerance else 0.0
-            agrees &= ends.widened(margin + 1e-12 * ends.size).holds(value)
-        return agrees
 
-    def _choice_agrees(self, terms: list[Term], spans: list[Range]) -> Mask:
-        reach, task = self._reach, self._part.task
-        middles = {term: (span.low + span.high) / 2 for term, span in zip(terms, spans, strict=True)}
-        agrees = np.zeros_like(self._part.wrong)
-        for index, option in enumerate(task.part.options):
-            if isinstance(option.right, str):
-                holds = parse(option.right).evaluate(
-                    Exact(reach.fits.samples), lambda name: middles[reach.blueprint.term(task, name)]
-                )
-                agrees |= (self._part.numbers[0] == index) & (holds > 0)
-        return agrees & all_finite(list(middles.values()))
-
-    def _alternatives(self, term: Term, working_back: bool = False) -> list[_Held]:
-        if term in self._known and not working_back:
-            return self._known[term]
-        honest, given = self._reach.held(term), self._given.get(term, [])
-        found = [self._own(each, honest) for each in given] or [_Held(honest, self._nothing)]
-        unanswered = ~np.any([each.answered for each in given], axis=0) & self._part.wrong
-        routes = self._routes.forward[term]
-        if not self._part.task.term:
-            # A conclusion has few options, so several routes would excuse any of them.
-            routes = routes[:1]
-        elif working_back:
-            routes = [*routes, *self._routes.backward[term]]
-        first = found[0]
-        for route in routes if unanswered.any() else ():
-            for held in self._through(route, term):
-                if (use := unanswered & (held.sources != 0)).any():
-                    span = Range(
-                        *(np.where(use, new, old) for new, old in zip(held.span, first.span, strict=True))
-                    )
-                    found.append(_Held(span, np.where(use, held.sources, first.sources)))
-        if not working_back:
-            self._known[term] = found
-        return found
-
-    def _own(self, given: _Given, honest: Range) -> _Held:
-        use = given.departs & self._part.wrong
-        span = Range(*(np.where(use, own, right) for own, right in zip(given.span, honest, strict=True)))
-        return _Held(span, given.bit * use)
-
-    def _through(self, route: Route, term: Term) -> list[_Held]:
-        inputs = self._routes.inputs(route, term)
-        results = []
-        for held in product(*map(self._alternatives, inputs)):
-            sources = reduce(np.bitwise_or, (each.sources for each in held), self._nothing)
-            if sources.any():
-                spans = {source: each.span for source, each in zip(inputs, held, strict=True)}
-                span = self._reach.through(route, term, spans.__getitem__)
-                exact = self._reach.fits.table[term.name].never_rounded
-                results.append(_Held(span if exact else self._reach.rounded(term, span), sources))
-        return results
+def _choice_agrees(reach: Reach, part: Answers, terms: list[Term], spans: list[Range]) -> Mask:
+    middles = {term: (span.low + span.high) / 2 for term, span in zip(terms, spans, strict=True)}
+    agrees = np.zeros_like(part.wrong)
+    for index, option in enumerate(part.task.part.options):
+        if isinstance(option.right, str):
+            holds = parse(option.right).evaluate(
+                Exact(reach.fits.samples), lambda name: middles[reach.blueprint.term(part.task, name)]
+            )
+            agrees |= (part.numbers[0] == index) & (holds > 0)
+    return agrees

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
+from math import inf, nan
 
 import numpy as np
 from msgspec import structs
@@ -12,11 +14,12 @@ from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.variant import Question, Variant
 from grader.marking.bands import Bands, accepted, facet_values, within
 from grader.marking.boxes import box_for, with_options
-from grader.marking.early_rounding import rounded_too_early
-from grader.marking.follow_through import Answers, Outcome, follow_through
+from grader.marking.early_rounding import FURTHEST, EarlyRounding
+from grader.marking.follow_through import Answers, follow_through, marking_order
 from grader.marking.marks import Mark, Verdict
 from grader.marking.reading import Box, DecimalMark, Reading, decimal_mark_of, read
 from grader.marking.reasons import ROUNDED_TOO_EARLY, TOO_FEW_DIGITS, Reasons
+from grader.regression.samples import Mask
 
 # R's table prints `<2e-16` for any p below the machine epsilon, which is a little more.
 R_FLOOR, R_EPSILON = 2e-16, 2.220446049250313e-16
@@ -31,6 +34,10 @@ class Marker:
         self.blueprint = blueprint
         self._boxes = [box_for(blueprint, task) for task in blueprint.tasks]
         self._reasons = Reasons(blueprint)
+
+    @cached_property
+    def _order(self) -> list[int]:
+        return marking_order(self.blueprint)
 
     def boxes(self, variant: Variant) -> list[Box]:
         return list(map(with_options, self._boxes, variant.questions))
@@ -151,6 +158,9 @@ class Marker:
             names.append(TOO_FEW_DIGITS)
         if mistakes := tuple(dict.fromkeys(names)):
             return "wrong", mistakes, self._reasons.hint(task, mistakes, question.figures)
+        least, most = self.blueprint.table[task.term.name].domain if task.term else (-inf, inf)
+        if not least <= values[0] <= most:
+            return "wrong", (), say("impossible-answer")
         return "wrong", (), say(_what_is_wrong(task, values, question))
 
     def _numbers(self, task: Task, reading: Reading) -> list[float]:
@@ -170,61 +180,85 @@ class Marker:
     ) -> None:
         """Revise wrong marks that follow from earlier answers, or from rounding too early."""
         blueprint = self.blueprint
-        bands = Bands(blueprint, blueprint.fits(variants))
-        answers = [
-            self._answers(
-                task,
-                [each.questions[at] for each in variants],
-                [each[at] for each in readings],
-                [each[at] for each in marks],
-            )
-            for at, task in enumerate(blueprint.tasks)
+        answers = [self._answers(place, variants, readings, marks) for place in range(len(blueprint.tasks))]
+        outcomes = follow_through(Bands(blueprint, blueprint.fits(variants)), answers, self._order)
+        unexplained = [
+            part.wrong & (outcome.followed == 0) for part, outcome in zip(answers, outcomes, strict=True)
         ]
-        for at, (part, outcome) in enumerate(zip(answers, follow_through(bands, answers), strict=True)):
-            early = (
-                rounded_too_early(blueprint, bands.fits, part)
-                if part.task.term
-                else np.zeros_like(part.wrong)
-            )
-            for row in np.flatnonzero(part.wrong).tolist():
-                marks[row][at] = self._revised(marks[row][at], part, outcome, row, bool(early[row]))
+        self._name_early_rounding(variants, answers, unexplained, marks)
+        for place, (task, outcome) in enumerate(zip(blueprint.tasks, outcomes, strict=True)):
+            rows = np.flatnonzero(np.any(outcome, axis=0))
+            for row, sources in zip(rows.tolist(), np.array(outcome)[:, rows].T.tolist(), strict=True):
+                marks[row][place] = self._revised(marks[row][place], task, *sources)
 
     def _answers(
-        self, task: Task, questions: list[Question], readings: list[Reading], marks: list[Mark]
+        self, place: int, variants: list[Variant], readings: list[list[Reading]], marks: list[list[Mark]]
     ) -> Answers:
-        numbers, digits = np.full((2, len(questions[0].key), len(readings)), np.nan)
-        for row, (question, reading) in enumerate(zip(questions, readings, strict=True)):
+        task, first = self.blueprint.tasks[place], variants[0].questions[place]
+        nothing = [nan] * len(first.key)
+        rows = []
+        for variant, read_as, marked in zip(variants, readings, marks, strict=True):
+            reading, is_wrong = read_as[place], marked[place].verdict == "wrong"
+            numbers = digits = nothing
             if reading.status != "value":
-                continue
-            if not task.term:
-                numbers[0, row] = question.order[int(reading.values[0]) - 1]
+                pass
+            elif not task.term:
+                numbers = [variant.questions[place].order[int(reading.values[0]) - 1]]
             elif (bound := self._bound(task, reading)) is None:
-                numbers[:, row] = self._numbers(task, reading)
-                digits[:, row] = [len(value.as_tuple().digits) for value in reading.values]
-            elif marks[row].verdict == "wrong" and bound <= self.blueprint.exercise.p_floor:
-                numbers[0, row], digits[0, row] = bound, 0
-        wrong = np.array([mark.verdict == "wrong" for mark in marks]) & ~np.isnan(numbers[0])
-        return Answers(task, questions[0].figures, numbers, digits, wrong)
+                numbers = self._numbers(task, reading)
+                digits = [len(value.as_tuple().digits) for value in reading.values]
+            elif is_wrong and task.is_p_value and bound <= self.blueprint.exercise.p_floor:
+                numbers, digits = [bound], [0]
+            rows.append([is_wrong and numbers is not nothing, *numbers, *digits])
+        columns = np.array(rows, dtype=float).T.copy()
+        return Answers(task, first.figures, *np.split(columns[1:], 2), wrong=columns[0] > 0)
 
-    def _revised(self, mark: Mark, part: Answers, outcome: Outcome, row: int, rounded_early: bool) -> Mark:
-        say = self._reasons.say
-        followed, trivial, impossible = (int(sources[row]) for sources in outcome)
-        if followed:
-            own = part.task.part.follow_through
-            share = self.blueprint.exercise.follow_through if own is None else own
-            reason = say("follow-through" if share == 1 else "follow-through-reduced", sources=followed)
-            points = max(share * mark.max_points, mark.points)
-            return structs.replace(mark, verdict="follow-through", mistakes=(), points=points, reason=reason)
-        if rounded_early and not mark.mistakes and mark.reason != say("outside-tolerance"):
-            share = part.task.part.credit.get(ROUNDED_TOO_EARLY, 0.0)
-            reason = say(ROUNDED_TOO_EARLY, part.figures)
-            mark = structs.replace(
-                mark, mistakes=(ROUNDED_TOO_EARLY,), points=share * mark.max_points, reason=reason
+    def _name_early_rounding(
+        self,
+        variants: list[Variant],
+        answers: list[Answers],
+        unexplained: list[Mask],
+        marks: list[list[Mark]],
+    ) -> None:
+        suspects: dict[int, dict[int, list[int]]] = defaultdict(dict)
+        for place, part in enumerate(answers):
+            candidates = np.flatnonzero(unexplained[place]).tolist() if part.task.term else []
+            for row, numbers in zip(candidates, part.numbers[:, candidates].T.tolist(), strict=True):
+                if _may_be_rounding(part.task, marks[row][place], numbers, variants[row].questions[place]):
+                    suspects[part.figures].setdefault(place, []).append(row)
+        for figures, by_place in suspects.items():
+            rows = sorted({row for each in by_place.values() for row in each})
+            habits = EarlyRounding(
+                self.blueprint, self.blueprint.fits([variants[row] for row in rows]), figures
             )
-        if trivial or impossible:
+            reason = self._reasons.say(ROUNDED_TOO_EARLY, figures)
+            for place, wanted in by_place.items():
+                task = answers[place].task
+                explained = np.array(rows)[habits.explains(task, answers[place].numbers[:, rows])]
+                points = task.part.credit.get(ROUNDED_TOO_EARLY, 0.0) * task.part.points
+                for row in set(wanted).intersection(explained.tolist()):
+                    marks[row][place] = structs.replace(
+                        marks[row][place], mistakes=(ROUNDED_TOO_EARLY,), points=points, reason=reason
+                    )
+
+    def _revised(self, mark: Mark, task: Task, followed: int, trivial: int, impossible: int) -> Mark:
+        say = self._reasons.say
+        if not followed:
             why = say("trivial" if trivial else "impossible", sources=trivial or impossible)
             return structs.replace(mark, reason=f"{mark.reason} {why}")
-        return mark
+        own = task.part.follow_through
+        share = self.blueprint.exercise.follow_through if own is None else own
+        reason = say("follow-through" if share == 1 else "follow-through-reduced", sources=followed)
+        points = max(share * mark.max_points, mark.points)
+        return structs.replace(mark, verdict="follow-through", mistakes=(), points=points, reason=reason)
+
+
+def _may_be_rounding(task: Task, mark: Mark, numbers: Sequence[float], question: Question) -> bool:
+    """Whether an answer is near the key, and not wrong for a reason that is already known."""
+    is_near = all(
+        abs(number - key) < FURTHEST * abs(key) for number, key in zip(numbers, question.key, strict=True)
+    )
+    return is_near and not mark.mistakes and not within(facet_values(task.kind, numbers), question.band)
 
 
 def _is_key_with_fewer_digits(values: Sequence[Decimal], question: Question) -> bool:

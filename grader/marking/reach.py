@@ -10,6 +10,7 @@ from grader.regression.formula import SUMS, parse
 from grader.regression.quantity import Route, Term, Working
 from grader.regression.r_printout import ANOVA_SHOWS, SUMMARY_SHOWS, anova_digits, summary_digits
 from grader.regression.rounding import Range, Rounded, hull, kept
+from grader.regression.route_map import Derivation
 
 Holder = Callable[[Term], Range]
 
@@ -40,41 +41,44 @@ class Reach:
         default_digits = figures <= blueprint.exercise.figures
         on_sheet = blueprint.output_cells - blueprint.hidden
         self._printed = {name: span for name, span in printed.items() if default_digits or name in on_sheet}
-        self._held: dict[tuple[Term, bool], Range] = {}
+        self._found: dict[Derivation, Range] = {}
+        self._held: dict[tuple[Derivation, bool], Range] = {}
 
-    def found(self, term: Term, working_back: bool = True) -> Range:
-        """The term as it comes out of any open route, before it is rounded."""
-        routes = self.blueprint.routes
-        spans = [Range.point(self.fits.value(term))]
-        if routes.is_printed(term) and term.name in self._printed:
-            spans.append(self._printed[term.name])
-        for route in routes.forward.get(term, ()):
-            if not route.unrounded:
-                spans.append(self.through(route, term, lambda source: self.held(source, working_back)))
-        for route in routes.backward.get(term, ()) if working_back else ():
-            spans.append(self.through(route, term, lambda source: self.held(source, False)))
-        return hull(*spans)
+    def found(self, derivation: Derivation) -> Range:
+        """A term as it comes out of any open route, before it is rounded."""
+        if derivation not in self._found:
+            term = derivation.term
+            spans = [Range.point(self.fits.value(term))]
+            if self.blueprint.routes.is_printed(term) and term.name in self._printed:
+                spans.append(self._printed[term.name])
+            for route, sources in derivation.steps:
+                if not route.unrounded:
+                    held = {source.term: self.held(source, reused=not route.afresh) for source in sources}
+                    spans.append(self.through(route, term, held.__getitem__))
+            self._found[derivation] = hull(*spans)
+        return self._found[derivation]
 
-    def held(self, term: Term, working_back: bool = True) -> Range:
-        """The term as it may go into later working."""
-        if (term, working_back) not in self._held:
-            self._held[term, working_back] = self._hold(term, working_back)
-        return self._held[term, working_back]
+    def held(self, derivation: Derivation, *, reused: bool = True) -> Range:
+        """A term as it may go into later working."""
+        if (derivation, reused) not in self._held:
+            self._held[derivation, reused] = self._hold(derivation, reused)
+        return self._held[derivation, reused]
 
-    def _hold(self, term: Term, working_back: bool) -> Range:
+    def _hold(self, derivation: Derivation, reused: bool) -> Range:
+        term = derivation.term
         quantity, exact = self.fits.table[term.name], self.fits.value(term)
         if quantity.never_rounded and not (term.name == "at" and self.blueprint.x.logged):
             return Range.point(exact)
-        span = self.rounded(term, self.found(term, working_back))
+        span = self.rounded(term, self.found(derivation), reused=reused)
         if quantity.rounding_limit:
             limit = self.fits.evaluate(parse(quantity.rounding_limit), term)
             return span.clipped(exact - limit, exact + limit)
         return span
 
-    def rounded(self, term: Term, span: Range) -> Range:
+    def rounded(self, term: Term, span: Range, *, reused: bool = True) -> Range:
         """A result as it may be kept for later working, or reused from the answer form."""
         span = kept(span.clipped(*self.fits.table[term.name].domain), self.figures + 1)
-        return kept(span, self.figures) if term in self.blueprint.reported else span
+        return kept(span, self.figures) if reused and term in self.blueprint.reported else span
 
     def through(self, route: Route, term: Term, holder: Holder) -> Range:
         """What one route makes of the inputs that `holder` supplies."""

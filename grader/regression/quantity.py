@@ -57,10 +57,16 @@ class Route:
     needs: Literal["hand", "paper"] | None = None
     # Works back from a later quantity, so it applies only where that one is printed or already answered.
     backward: bool = False
+    # Students take this step back even to a value that they are not asked for.
+    in_passing: bool = False
+    # A less usual route that magnifies rounding. It is covered from working, but not from reused answers.
+    afresh: bool = False
     # The rule on the sheet forbids rounding inside this route.
     unrounded: bool = False
     # Replaces step-by-step intervals where those would be too wide or miss a source of error.
     bound: Callable[[Working], Range] | None = None
+    # For a sum over the points: the same without them. `true_` marks an exact value.
+    closed_form: str | None = None
 
     @property
     def formula(self) -> Formula:
@@ -76,6 +82,8 @@ class Quantity:
     # The first is the one that is taught. It also gives the key, unless `stable` or `measure` does.
     routes: tuple[Route, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
+    # Recovers a value that is not asked from an answer that used it: the first name in the formula.
+    implied: tuple[str, ...] = ()
     stable: str | None = None  # a formula for the key that loses no digits
     measure: Measure | None = None  # for what no formula can say
     uses: tuple[str, ...] = ()  # what `measure` looks up

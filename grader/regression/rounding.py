@@ -93,16 +93,15 @@ def _times_unit(count: Array, unit: Array) -> Array:
 
 def kept(span: Range, figures: int) -> Range:
     """All that a value in `span` can become when at least `figures` significant figures are kept."""
-    return Range(_least_rounding(span.low, figures), -_least_rounding(-span.high, figures))
-
-
-def _least_rounding(value: Array, figures: int) -> Array:
-    unit = last_place(value, figures)
+    # Negating the upper end lets one pass find how far down each end can go.
+    ends = np.array([span.low, -span.high])
+    unit = last_place(ends, figures)
     with np.errstate(all="ignore"):
-        scaled = value / unit
+        scaled = ends / unit
         # No rounding to more figures moves a value further than rounding to one more does.
-        finer = scaled - np.abs(scaled * 10 - np.rint(scaled * 10)) / 10
-        return np.fmin(value, np.minimum(finer, np.ceil(finer - (0.5 + TIE))) * unit)
+        finer = scaled - np.abs(scaled - np.rint(scaled * 10) / 10)
+        low, high = np.fmin(ends, np.minimum(finer, np.ceil(finer - (0.5 + TIE))) * unit)
+    return Range(low, -high)
 
 
 @dataclass(frozen=True)
@@ -117,7 +116,8 @@ class Rounded:
 
     def apply(self, operation: str, operands: Sequence[Range]) -> Range:
         result = self._unrounded(operation, operands)
-        return result if self.figures is None else kept(result, self.figures)
+        is_copied = operation in ("negate", "abs", "sign")
+        return result if self.figures is None or is_copied else kept(result, self.figures)
 
     def _unrounded(self, operation: str, operands: Sequence[Range]) -> Range:
         first, last = operands[0], operands[-1]

@@ -17,11 +17,23 @@ class Given:
     paper: bool = False
 
 
+@dataclass(frozen=True, eq=False)
+class Derivation:
+    """Every way to a term at some point in the work, each with the derivations of its inputs."""
+
+    term: Term
+    steps: tuple[tuple[Route, tuple["Derivation", ...]], ...]
+
+
+# Two steps back from printed values are allowed before any part is answered; then only forward routes.
+_FORWARD_ONLY = -2
+
+
 class RouteMap:
     """The routes to each term, arranged so that following them never leads in a circle.
 
     `forward` routes feed on each other. A `backward` route starts from what is printed or was
-    answered earlier, and feeds on forward routes only. `taught` is the one that a solution shows.
+    answered earlier, so each step back leads to an earlier part. `taught` is the one that a solution shows.
     """
 
     def __init__(self, table: Table, given: Given, asked: Sequence[Term], also: Sequence[Term] = ()) -> None:
@@ -42,6 +54,32 @@ class RouteMap:
         for term, route in self._open_routes(backward=True):
             if route not in self.forward[term] and self._can_work_back(route, term):
                 self.backward[term].append(route)
+        self._derived: dict[tuple[Term, int], Derivation] = {}
+        self._distinct: dict[tuple[object, ...], Derivation] = {}
+
+    def derivation(self, term: Term, answered: int | None = None) -> Derivation:
+        """How a student who has given this many of the `asked` values, or all, can have found a term."""
+        places = [place for place, asked in enumerate(self.asked) if asked == term]
+        answered = min(
+            len(self.asked) if answered is None else answered, places[-1] if places else len(self.asked)
+        )
+        if (term, answered) not in self._derived:
+            ways = [(route, answered) for route in self.forward.get(term, ())]
+            for route in self.backward.get(term, ()) if answered > _FORWARD_ONLY else ():
+                inputs = self.inputs(route, term)
+                if earlier := [
+                    self.asked.index(each) for each in inputs if each in self.asked[: max(answered, 0)]
+                ]:
+                    ways.append((route, max(earlier)))
+                elif any(map(self.is_printed, inputs)):
+                    ways.append((route, min(answered, 0) - 1))
+            steps = tuple(
+                (route, tuple(self.derivation(source, before) for source in self.inputs(route, term)))
+                for route, before in ways
+            )
+            # Most terms are reached in the same ways all through the work, and are then evaluated once.
+            self._derived[term, answered] = self._distinct.setdefault((term, steps), Derivation(term, steps))
+        return self._derived[term, answered]
 
     def inputs(self, route: Route, term: Term) -> list[Term]:
         return self.table.inputs_of(route.formula, term)
@@ -113,16 +151,14 @@ class RouteMap:
                 self.taught[term] = route
 
     def _can_work_back(self, route: Route, term: Term) -> bool:
-        inputs = self.inputs(route, term)
+        inputs = [source for source in self.inputs(route, term) if not self.table[source.name].never_rounded]
         place = self.asked.index(term) if term in self.asked else len(self.asked)
-        earlier = [source for source in inputs if source in self.asked[:place]]
-        others = [source for source in inputs if source not in earlier]
-        printed = [source for source in others if self.is_printed(source)]
-        if self._leads_to([source for source in others if source not in printed], term):
+        earlier = [source for source in self.inputs(route, term) if source in self.asked[:place]]
+        printed = [source for source in inputs if self.is_printed(source)]
+        if self._leads_to([source for source in inputs if source not in earlier + printed], term):
             return False
         # Squaring σ̂ is natural anywhere, but nobody rebuilds a number from several others
         # if it is printed, or if they are not asked for it and have another way.
-        combines = sum(not self.table[source.name].never_rounded for source in inputs) > 1
-        if combines and (self.is_printed(term) or term not in self.asked):
+        if len(inputs) > 1 and (self.is_printed(term) or not (term in self.asked or route.in_passing)):
             return False
-        return bool(earlier or (printed and not (self.is_printed(term) and len(inputs) > 1)))
+        return bool(earlier or printed)

@@ -12,33 +12,38 @@ TABLE_ROWS = np.array([30.0, 40.0, 60.0, 120.0])
 # With many points, rounding errors do not all push one way; this many standard deviations bound them.
 ROUNDING_SIGMAS = 5.0
 
-_SQUARES_ABOUT_A_LINE = parse("rss + n * (shift + tilt * xbar)^2 + tilt^2 * sxx")
+# The rule says not to round a product before subtracting it. This many σ̂ of that are forgiven.
+PRODUCT_ROUNDING = 0.02
+
+ABOUT_A_LINE = "true_rss + n * (b0 - true_b0 + (b1 - true_b1) * true_xbar)^2 + (b1 - true_b1)^2 * true_sxx"
 
 
 def from_residuals(working: Working) -> Range:
     """The sum of squared residuals from a line with rounded coefficients.
 
     Intervals through each residual would let every point have a different line. One line that is
-    off by `shift` and `tilt` has an exact sum of squares; only the rounding of fitted values is added.
+    off has an exact sum of squares; only the rounding of fitted values is added.
     """
     samples, exact, held, figures = working
-    b0, b1 = held("b0"), held("b1")
-    shift, tilt = Range(*(end - exact("b0") for end in b0)), Range(*(end - exact("b1") for end in b1))
-    errors = {"shift": shift, "tilt": tilt}
-    squares = _SQUARES_ABOUT_A_LINE.evaluate(
-        Rounded(samples, None), lambda name: errors.get(name) or Range.point(exact(name))
+    line = {"b0": held("b0"), "b1": held("b1")}
+    squares = parse(ABOUT_A_LINE).evaluate(
+        Rounded(samples, None), lambda name: line.get(name) or Range.point(exact(name.removeprefix("true_")))
     )
-    residuals = np.maximum.reduce([np.abs(samples.y - a - b * samples.x) for a in b0 for b in b1])
-    of_product = last_place(b1.size * samples.x, figures) / 2
-    of_fitted = last_place(np.maximum(*(np.abs(a + b1.high * samples.x) for a in b0)), figures) / 2
+    products = [slope * samples.x for slope in line["b1"]]
+    fitted = np.array([intercept + product for intercept in line["b0"] for product in products])
+    residuals = np.abs(samples.y - fitted).max(axis=0)
+    of_product = last_place(Range(*products).size, figures) / 2
+    of_product = np.minimum(of_product, PRODUCT_ROUNDING * exact("sigma"))
+    of_fitted = last_place(np.abs(fitted).max(axis=0), figures) / 2
     worst = 2 * samples.total(residuals * (of_product + of_fitted))
     deviation = 2 * np.sqrt(samples.total(residuals**2 * (of_product**2 + of_fitted**2)) / 3)
     of_fitted_values = np.minimum(worst, ROUNDING_SIGMAS * deviation)
     second_order = samples.total((of_product + of_fitted) ** 2)
     # Rounding a residual counts twice in its square, and rounding the square counts once.
-    of_squares = 3 * 0.5 * 10.0 ** (1 - figures) * squares.high
-    low, high = squares.widened(of_fitted_values + of_squares)
-    return Range(low, high + second_order)
+    low, high = (
+        end * (1 + side * 1.5 * 10.0 ** (1 - figures)) for end, side in zip(squares, (-1, 1), strict=True)
+    )
+    return Range(low - of_fitted_values, high + of_fitted_values + second_order)
 
 
 def three_decimals(value: Array) -> Range:

@@ -25,7 +25,6 @@ def _mean(axis: str, dimension: tuple[int, int]) -> Quantity:
         stable=f"mean({axis})",
         dimension=dimension,
         rounding_limit=f"0.005 * sqrt(s{axis}{axis} / n)",
-        may_be_zero=True,
         mistakes=(Mistake("total-as-mean", f"sum_{axis}", "This is the total. What turns it into a mean?"),),
     )
 
@@ -43,9 +42,14 @@ def _centred_sum(a: str, b: str, *other_routes: Route) -> Quantity:
         (
             Route(f"sum_{a}{b} - {product(f'sum_{a}', f'sum_{b}')} / n", "hand", unrounded=True),
             Route(f"sum_{a}{b} - n * {product(f'{a}bar', f'{b}bar')}", "hand", unrounded=True),
-            Route(deviations, "hand"),
+            Route(
+                deviations,
+                "hand",
+                closed_form=f"true_s{a}{b} + n * ({a}bar - true_{a}bar) * ({b}bar - true_{b}bar)",
+            ),
             *other_routes,
         ),
+        implied=("1 / b1 * sxy",) if a + b == "xx" else (),
         stable=deviations,
         dimension=((a + b).count("y"), (a + b).count("x")),
         domain=POSITIVE if a == b else (-inf, inf),

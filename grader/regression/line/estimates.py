@@ -4,7 +4,7 @@ from math import inf
 
 import numpy as np
 
-from grader.regression.line.bounds import from_residuals
+from grader.regression.line.bounds import ABOUT_A_LINE, from_residuals
 from grader.regression.line.data import POSITIVE
 from grader.regression.quantity import Lookup, Mistake, Quantity, Route, Weight
 from grader.regression.samples import Array, Samples
@@ -55,9 +55,12 @@ QUANTITIES = (
         r"\hat{\beta}_1",
         (
             Route("sxy / sxx", "paper"),
+            Route("(sxy / (n - 1)) / (sxx / (n - 1))", "hand"),
             Route("t_b1 * se_b1", backward=True),
-            Route("r * sqrt(syy / sxx)", backward=True),
+            Route("r * sqrt(syy / sxx)", backward=True, in_passing=True),
+            Route("r * sqrt(syy / (n - 1)) / sqrt(sxx / (n - 1))", "hand", backward=True, in_passing=True),
         ),
+        implied=("(-b0 + ybar) / xbar",),
         dimension=(1, -1),
         mistakes=(
             Mistake(
@@ -124,7 +127,6 @@ QUANTITIES = (
         (Route("b0 + b1 * at"), Route("ybar + b1 * (at - xbar)", "hand")),
         stable="ybar + b1 * (at - xbar)",
         dimension=(1, 0),
-        may_be_zero=True,
         mistakes=(
             Mistake("no-intercept", "b1 * at", "One of the line's two terms is missing."),
             Mistake(
@@ -139,7 +141,6 @@ QUANTITIES = (
         (Route("b0 + b1 * x_point"), Route("ybar + b1 * (x_point - xbar)", "hand")),
         stable="ybar + b1 * (x_point - xbar)",
         dimension=(1, 0),
-        may_be_zero=True,
         mistakes=(Mistake("observed-as-fitted", "y_point", "A fitted value lies on the line.", NEAR),),
     ),
     Quantity(
@@ -147,7 +148,6 @@ QUANTITIES = (
         "e_i",
         (Route("y_point - fitted"),),
         dimension=(1, 0),
-        may_be_zero=True,
         mistakes=(
             Mistake(
                 "residual-flipped", "fitted - y_point", "A point above the line has a positive residual."
@@ -164,8 +164,8 @@ QUANTITIES = (
             Route("sxy^2 / sxx"),
             Route("b1 * sxy"),
             Route("b1^2 * sxx"),
+            Route("syy - rss", "hand"),
             Route("f * sigma2", backward=True),
-            Route("syy - rss", "hand", backward=True),
             Route("r2 * syy", backward=True),
         ),
         stable="b1 * sxy",
@@ -182,10 +182,13 @@ QUANTITIES = (
         (
             Route("syy - b1 * sxy", "hand"),
             Route("syy - sxy^2 / sxx", "hand"),
-            Route("syy - ss_regression", "hand"),
-            Route("total((y - b0 - b1 * x)^2)", "hand", bound=from_residuals),
+            Route("total((y - b0 - b1 * x)^2)", "hand", bound=from_residuals, closed_form=ABOUT_A_LINE),
+            Route("syy - b1^2 * sxx", "hand", afresh=True),
             Route("sigma2 * df", backward=True),
-            Route("syy * (1 - r2)", "hand", backward=True),
+            Route("sigma^2 * df", backward=True),
+            Route("syy - ss_regression", "hand", backward=True, in_passing=True),
+            Route("syy * (1 - r2)", "hand", backward=True, in_passing=True),
+            Route("syy * (1 - r^2)", "hand", backward=True, in_passing=True),
         ),
         measure=_residual_squares,
         uses=("xbar", "ybar", "b1"),
@@ -205,6 +208,7 @@ QUANTITIES = (
             Route("sigma^2", backward=True),
             Route("ss_regression / f", backward=True),
         ),
+        implied=("se_b1^2 * sxx",),
         dimension=(2, 0),
         domain=POSITIVE,
         mistakes=(

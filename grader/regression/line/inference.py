@@ -153,6 +153,7 @@ QUANTITIES = (
         "se_b1",
         r"\mathrm{se}(\hat{\beta}_1)",
         (Route("sqrt(sigma2 / sxx)"), Route("sigma / sqrt(sxx)"), Route("b1 / t_b1", backward=True)),
+        implied=("1 / t_b1 * b1", "margin_ci_b1 / t_critical"),
         dimension=(1, -1),
         domain=POSITIVE,
         mistakes=(

@@ -1,0 +1,112 @@
+"""The values that a student's own earlier answers lead to, route by route, as routes then disagree."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.marking.reach import Reach
+from grader.regression.quantity import Route, Term
+from grader.regression.rounding import Range, hull
+from grader.regression.route_map import Derivation
+from grader.regression.samples import Mask
+
+# For each student, one bit for each part that a value came from.
+Sources = NDArray[np.int64]
+
+
+class Held(NamedTuple):
+    """A value that each student may be holding. With no sources, it is the honest one or does not exist."""
+
+    span: Range
+    sources: Sources
+
+
+@dataclass(frozen=True)
+class Own:
+    """One number from an earlier answer."""
+
+    bit: int
+    answered: Mask
+    departs: Mask  # later bands do not allow for it
+    span: Range
+    near_zero: Mask
+    is_one: Mask
+    impossible: Mask
+
+
+class Carrying:
+    """Follows the `students` who need it. With `one_route`, only the taught route to each term is taken."""
+
+    def __init__(
+        self, reach: Reach, own: Mapping[Term, Sequence[Own]], students: Mask, *, one_route: bool
+    ) -> None:
+        self._reach, self._own, self._students, self._one_route = reach, own, students, one_route
+        self._nothing = np.zeros(len(students), dtype=np.int64)
+        self._known: dict[Derivation, list[Held]] = {}
+
+    def outcomes(self, derivations: Sequence[Derivation]) -> Iterator[tuple[list[Range], Sources]]:
+        """Each way to hold these terms together in which some student's own answer plays a part."""
+        for held in product(*map(self._alternatives, derivations)):
+            sources = reduce(np.bitwise_or, (each.sources for each in held), self._nothing)
+            if sources.any():
+                lengths = (each.span.high - each.span.low for each in held if each.span.low.ndim == 1)
+                sources = sources * np.isfinite(sum(lengths))
+                if sources.any():
+                    yield [each.span for each in held], sources
+
+    def _honest(self, term: Term) -> Range:
+        return self._reach.held(self._reach.blueprint.routes.derivation(term))
+
+    def _as_answered(self, term: Term) -> list[Held]:
+        found = []
+        for own in self._own.get(term, ()):
+            use = own.departs & self._students
+            ends = (
+                np.where(use, mine, right) for mine, right in zip(own.span, self._honest(term), strict=True)
+            )
+            found.append(Held(Range(*ends), own.bit * use))
+        return found
+
+    def _alternatives(self, derivation: Derivation) -> list[Held]:
+        if derivation not in self._known:
+            term = derivation.term
+            unanswered = self._students & ~np.any([own.answered for own in self._own.get(term, ())], axis=0)
+            carried: list[Held] = []
+            for route, spans, sources in self._ways(derivation) if unanswered.any() else ():
+                if (use := unanswered & (sources != 0)).any():
+                    span = self._reach.through(route, term, spans.__getitem__)
+                    is_whole = self._reach.fits.table[term.name].never_rounded
+                    span = span if is_whole else self._reach.rounded(term, span)
+                    carried = _merged(carried, Held(span.only(use), sources * use))
+            self._known[derivation] = (
+                self._as_answered(term) or [Held(self._honest(term), self._nothing)]
+            ) + carried
+        return self._known[derivation]
+
+    def _ways(self, derivation: Derivation) -> Iterator[tuple[Route, dict[Term, Range], Sources]]:
+        table, term = self._reach.fits.table, derivation.term
+        for route, inputs in derivation.steps[:1] if self._one_route else derivation.steps:
+            for spans, sources in self.outcomes(inputs):
+                yield route, {each.term: span for each, span in zip(inputs, spans, strict=True)}, sources
+        # A slip in a value that was not asked shows in the first answer that used it.
+        for route in map(Route, () if self._one_route else table[term.name].implied):
+            answer, *others = table.inputs_of(route.formula, term)
+            for span, sources in self._as_answered(answer):
+                yield route, {answer: span} | {other: self._honest(other) for other in others}, sources
+
+
+def _merged(known: list[Held], new: Held) -> list[Held]:
+    """Adds a value. Routes that agree share an entry, or the entries would multiply at every step."""
+    left = (new.sources != 0) & ~np.isnan(new.span.low)
+    merged = []
+    for old in known:
+        if (joins := left & (old.span.meets(new.span) | np.isnan(old.span.low))).any():
+            sources = np.where(joins & np.isnan(old.span.low), new.sources, old.sources)
+            old, left = Held(hull(old.span, new.span.only(joins)), sources), left & ~joins
+        merged.append(old)
+    return [*merged, Held(new.span.only(left), new.sources * left)] if left.any() else merged
