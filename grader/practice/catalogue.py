@@ -8,13 +8,14 @@ from hashlib import sha256
 import msgspec
 
 from grader.course.record import Record
-from grader.errors import GraderError, did_you_mean
-from grader.exercise.bank import list_exercises
+from grader.errors import GraderError
+from grader.exercise.bank import LEVELS, Listing, list_exercises
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import load_exercise
 from grader.exercise.schema import Exercise, ends
 from grader.exercise.templates import Templates
 from grader.practice.drill import Drill, fingerprint
+from grader.tables import quoted, suggestion
 
 # With fewer possible samples than this, a student could page through practice to nearly their own.
 FEWEST_SAMPLES = 10**9
@@ -38,7 +39,7 @@ class Catalogue:
             for variant in enrolled.variants
         )
         templates = Templates()
-        built_in = [load_exercise(each.name, templates) for each in list_exercises()] if bank else []
+        built_in = [load_exercise(each.name, templates) for each in _easiest_first()] if bank else []
         for exercise in built_in:
             self.bank += self._admit(Blueprint(exercise, templates), exercise.name)
         for record in records:
@@ -57,7 +58,8 @@ class Catalogue:
     def drill(self, slug: str) -> Drill:
         if slug not in self._drills:
             raise GraderError(
-                self.refused.get(slug) or f"There is no exercise '{slug}'. {did_you_mean(slug, self._drills)}"
+                self.refused.get(slug)
+                or f"There is no exercise {quoted(slug)}.{suggestion(slug, self._drills)}"
             )
         return self._drills[slug]
 
@@ -71,6 +73,10 @@ class Catalogue:
             )
             return []
         return [self._drills.setdefault(slug, Drill(blueprint, slug, self._issued))]
+
+
+def _easiest_first() -> list[Listing]:
+    return sorted(list_exercises(), key=lambda each: (LEVELS.index(each.level), each.minutes or 0))
 
 
 def _columns(exercise: Exercise) -> list[list[float]]:

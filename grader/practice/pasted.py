@@ -38,16 +38,16 @@ def read_pasted(text: str, decimal_mark: DecimalMark | None = None) -> Numbers:
                 f"{NAME}, line {row.line}: has {len(row.cells)} value{'s' * (len(row.cells) != 1)}, not 2. "
                 "Give one x and one y on each line, or all the x on one line and all the y on the next."
             )
+    names = [name[:40].strip() for name in names]
     if not all(names) or fold(names[0]) == fold(names[1]):
         names = ["x", "y"]
-    table = Table(NAME, tuple(name[:40] + " " * at for at, name in enumerate(names)), 1, rows, delimiter)
+    table = Table(NAME, tuple(names), 1, rows, delimiter)
     order = table.header[::-1] if list(map(fold, names)) == ["y", "x"] else table.header
     try:
-        numbers = numbers_in(table, order, decimal_mark)
+        return numbers_in(table, order, decimal_mark)
     except GraderError as error:
         message = re.sub(rf"^{NAME}:(\d+)", rf"{NAME}, line \1", str(error))
         raise GraderError(message.replace(", or save the file as XLSX", "")) from error
-    return structs.replace(numbers, names=tuple(name.strip() for name in numbers.names))
 
 
 def _cells(text: str) -> tuple[list[Row], str]:

@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import get_script_prefix, reverse
 from django.views.decorators.http import require_safe
 
-from grader.exercise.templates import Templates
+from grader.exercise.templates import BUILT_IN, Templates
 from grader.render.html import Pages
 
 TEMPLATES = Templates()
@@ -24,7 +24,7 @@ ASSETS = {
 
 @cache
 def _asset(name: str) -> tuple[bytes, str]:
-    content = "\n".join(TEMPLATES.source(source) or "" for source in ASSETS[name][1:]).encode()
+    content = "\n".join((BUILT_IN / source).read_text("utf-8") for source in ASSETS[name][1:]).encode()
     return content, sha256(content).hexdigest()[:10]
 
 
