@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from grader.exercise.bank import new_exercise as new_exercise
     from grader.export.autograder import autograde as autograde
     from grader.export.targets import export_to as export_to
+    from grader.practice.notebook import problem as problem
+    from grader.practice.proofreading import proofread as proofread
+    from grader.practice.terminal import practise as practise
     from grader.regression.solver import solve as solve
     from grader.solving import r_output as r_output
     from grader.solving import solve_file as solve_file
@@ -39,7 +42,10 @@ _HOMES = {
     "list_exercises": "exercise.bank",
     "new_exercise": "exercise.bank",
     "override": "course.overriding",
+    "practise": "practice.terminal",
     "preview": "course.previewing",
+    "problem": "practice.notebook",
+    "proofread": "practice.proofreading",
     "r_output": "solving",
     "regrade": "course.regrading",
     "serve": "web.server",

@@ -27,7 +27,9 @@ COMMANDS = (
     "gradebook",
     "export",
     "solve",
+    "practice",
     "serve",
+    "proofread",
     "autograde",
 )
 

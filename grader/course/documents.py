@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from grader.course.answer_boxes import AnswerBoxes
 from grader.course.answer_forms import blank_form, part_labels
 from grader.course.record import Enrolled, Record
 from grader.course.results import Result
 from grader.exercise import library
 from grader.exercise.blueprint import Task
+from grader.marking.boxes import box_for, with_options
 from grader.render.html import Pages
 from grader.render.problem import Presenter, Problem
 from grader.render.solution import Solver, WorkedSolution
@@ -29,6 +31,7 @@ class Documents:
         self.templates = self.blueprints[0].templates
         self.pages = Pages(self.templates)
         self.labels = dict(zip(record.parts, part_labels(record.parts), strict=True))
+        self._boxes = [box_for(blueprint, task) for blueprint in self.blueprints for task in blueprint.tasks]
         self._presenters = [Presenter(blueprint) for blueprint in self.blueprints]
         self._solvers = [Solver(presenter) for presenter in self._presenters]
 
@@ -46,8 +49,13 @@ class Documents:
 
     def sheet(self, pack: Pack) -> str:
         # The template is given no solution, so not even an instructor's own can leak one.
-        return self.pages.render(
+        sheet = self.pages.render(
             "sheet.html.j2", **self._heading(pack), instructions=self.record.instructions, labels=self.labels
+        )
+        questions = (question for variant in pack.enrolled.variants for question in variant.questions)
+        boxes = zip(self.labels, map(with_options, self._boxes, questions), strict=True)
+        return AnswerBoxes(tuple((*part, box) for part, box in boxes), self.record.decimal_mark).added_to(
+            sheet
         )
 
     def solution(self, pack: Pack) -> str:
