@@ -1,7 +1,8 @@
 """A batch of drawn data sets, and the conditions that each must meet to be issued."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -13,7 +14,12 @@ from grader.generate.streams import Draw
 from grader.marking.bands import Bands
 from grader.regression.fits import Fits
 from grader.regression.formula import Exact, parse
-from grader.regression.samples import Mask, all_finite
+from grader.regression.line.diagnostics import condition_for
+from grader.regression.quantity import Term
+from grader.regression.samples import Array, Mask, all_finite
+
+# Rounding is tried in every combination for this many of a choice's quantities.
+MOST_ROUNDED_INPUTS = 8
 
 
 class Candidates:
@@ -30,18 +36,40 @@ class Candidates:
     def bands(self) -> Bands:
         return Bands(self.blueprint, self.fits)
 
-    def holds(self, condition: bool | str, task: Task | None = None) -> Mask:
+    def holds(
+        self, condition: bool | str, task: Task | None = None, rounded: Mapping[Term, Array] = {}
+    ) -> Mask:
         if isinstance(condition, bool):
             return np.full(len(self.draws), condition)
-        fits, blueprint = self.fits, self.blueprint
-        value = parse(condition).evaluate(
-            Exact(fits.samples), lambda name: fits.value(blueprint.term(task, name)) if task else fits[name]
-        )
-        return value > 0
 
-    def right_options(self, task: Task) -> Mask:
-        """One row for each option."""
-        return np.array([self.holds(option.right, task) for option in task.part.options])
+        def value_of(name: str) -> Array:
+            term = self.blueprint.term(task, name) if task else Term(name)
+            return rounded[term] if term in rounded else self.fits.value(term)
+
+        return parse(condition).evaluate(Exact(self.fits.samples), value_of) > 0
+
+    def right_options(self, task: Task, rounded: Mapping[Term, Array] = {}) -> Mask:
+        """One row for each option. `rounded` replaces some exact values."""
+        return np.array([self.holds(option.right, task, rounded) for option in task.part.options])
+
+    def _survives_rounding(self, task: Task) -> Mask:
+        """Whether a student who rounds as the sheet allows is led to the same option."""
+        blueprint, exact = self.blueprint, self.right_options(task)
+        # Measures of faults have no symbol: they are judged by eye, not calculated.
+        terms = [
+            term
+            for term in blueprint.needed_by(task)
+            if term in blueprint.routes.known
+            and blueprint.table[term.name].symbol
+            and not blueprint.table[term.name].never_rounded
+        ][:MOST_ROUNDED_INPUTS]
+        figures, derivation = blueprint.exercise.figures, blueprint.routes.derivation
+        with np.errstate(all="ignore"):
+            spans = [self.bands.reach(figures).held(derivation(term)) for term in terms]
+        corners = (dict(zip(terms, corner, strict=True)) for corner in product(*spans))
+        return np.asarray(
+            np.all([self.right_options(task, corner) == exact for corner in corners], axis=(0, 1))
+        )
 
     @cached_property
     def unmet(self) -> dict[str, Mask]:
@@ -75,10 +103,10 @@ class Candidates:
                 (printed.x.max(axis=0) <= high + room) | far_point
             )
         for fault in dict.fromkeys(data.fault):
-            shown = self.holds("shows_no_fault" if fault == "none" else f"shows_{fault.replace('-', '_')}")
-            met[f"the plots show `{fault}` plainly (raise n)"] = shown | (
-                np.array(self.drawn.faults) != fault
-            )
+            shown = self.holds(condition_for(fault))
+            met[
+                f"the plots show `{fault}` plainly (raise n, spread x more evenly, or give y more decimals)"
+            ] = shown | (np.array(self.drawn.faults) != fault)
         met |= {f"`{condition}` holds": self.holds(condition) for condition in data.require}
         for task in self.blueprint.tasks:
             if task.term:
@@ -88,6 +116,9 @@ class Candidates:
                 if not self.blueprint.is_fixed:
                     met[f"{task.id} is not a close call (`{task.part.clear}`)"] = self.holds(
                         task.part.clear or True, task
+                    )
+                    met[f"rounding cannot change the right option of {task.id} (raise `figures`)"] = (
+                        self._survives_rounding(task)
                     )
         return {condition: ~holds for condition, holds in met.items()}
 
