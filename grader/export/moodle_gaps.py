@@ -140,7 +140,7 @@ class Gaps:
             return (f"{_credit(share)}{_covering(span)}{_pop_up(reason)}" for span in spans)
 
         # Moodle shows the first right value as the answer. The band is not symmetric about it.
-        key = _shown_key(question, place, solved, band)
+        key = shown_key(question, place, solved, band)
         yield f"={_inside(key, band)}"
         yield from alternatives(1.0, band, "")
         if task.is_p_value:
@@ -165,7 +165,7 @@ def _credit(share: float) -> str:
     return "=" if share == 1 else f"%{plain(round(100 * share, 5)) if share else 0}%"
 
 
-def _shown_key(question: Question, place: int, solved: list[str], band: Ends) -> str:
+def shown_key(question: Question, place: int, solved: list[str], band: Ends) -> str:
     """The worked solution's answer, or the key with as many more figures as a tight tolerance needs."""
     for text in solved:
         if band[0] <= float(text) <= band[1]:
