@@ -79,6 +79,9 @@ class Coincidence:
         return self._freedoms[case]
 
     def _roughness(self, column: int, other: int) -> float:
-        """The spread between neighbours in `other`. It is small for a relation that bends, as p does in t."""
-        steps = np.diff(self._scores[self._keys[:, other].argsort(), column])
-        return math.sqrt(float((steps**2).mean()) / 2)
+        """The spread of either between neighbours in the other. It sees relations that bend, as p does in t."""
+        steps = (
+            np.diff(self._scores[self._keys[:, by].argsort(), of])
+            for of, by in ((column, other), (other, column))
+        )
+        return min(math.sqrt(float((each**2).mean()) / 2) for each in steps)

@@ -5,7 +5,6 @@ all the others. Each pair of students that this turns up is then weighed on ever
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
@@ -34,7 +33,7 @@ NEIGHBOURS = 4
 # Two numbers that this many students share identify none of them.
 MOST_SHARING = 25
 # How an answer stands with the student's own data.
-NO_NUMBER, RIGHT, EXPLAINED, UNEXPLAINED = range(4)
+NO_NUMBER, RIGHT, FOLLOWS, KNOWN_MISTAKE, UNEXPLAINED = range(5)
 
 
 class Resemblance(NamedTuple):
@@ -53,7 +52,7 @@ class Resemblance(NamedTuple):
 def _standing(mark: Mark) -> int:
     if mark.verdict == "correct":
         return RIGHT
-    return EXPLAINED if mark.mistakes or mark.verdict == "follow-through" else UNEXPLAINED
+    return FOLLOWS if mark.verdict == "follow-through" else KNOWN_MISTAKE if mark.mistakes else UNEXPLAINED
 
 
 class _Numbers:
@@ -80,6 +79,7 @@ class _Numbers:
         self.typed[~((np.abs(self.typed) > 1e-300) & (np.abs(self.typed) < 1e300))] = np.nan
         self.standing[np.isnan(self.typed)] = NO_NUMBER
         self.part_of = np.array([place for place, _ in self.columns], dtype=int)
+        self._first = np.array([end == 0 for _, end in self.columns], dtype=bool)
         codes = [
             [variant.code for variant in each.variants for _ in variant.questions] for each in record.students
         ]
@@ -103,8 +103,12 @@ class _Numbers:
 
     def parts_in(self, chosen: Mask) -> Rows:
         """How many parts each row's chosen columns belong to."""
-        starts = np.flatnonzero(np.diff(self.part_of, prepend=-1))
-        return np.asarray(np.logical_or.reduceat(chosen, starts, axis=1).sum(axis=1))
+        return np.asarray(chosen[:, self._first].sum(axis=1))
+
+    def whole_parts(self, chosen: Mask) -> Mask:
+        """The chosen columns, but for half of an interval or equation."""
+        first = np.flatnonzero(self._first)
+        return np.asarray(np.logical_and.reduceat(chosen, first, axis=1)[:, self._first.cumsum() - 1])
 
 
 def resemblances(record: Record, results: Sequence[Result]) -> list[Resemblance]:
@@ -168,9 +172,9 @@ def _weighed(
     other_data = (numbers.codes[rows] != numbers.codes[others]) & numbers.has_data[others, None]
     is_key = other_data & (numbers.low[others] <= typed) & (typed <= numbers.high[others])
     is_same = other_data & (np.abs(typed - numbers.typed[others]) <= 1e-9 * np.abs(typed))
-    matches = is_key | is_same
+    matches = numbers.whole_parts(is_key | is_same)
     # The source is the one whose data account for more of the shared answers.
-    fits_theirs = (is_key | (is_same & (theirs < UNEXPLAINED))).sum(axis=1)
+    fits_theirs = (matches & (is_key | (theirs < UNEXPLAINED))).sum(axis=1)
     lead = fits_theirs - (matches & (own < UNEXPLAINED)).sum(axis=1)
     wrong = numbers.parts_in(matches & (own > RIGHT))
     plausible = np.flatnonzero((lead > 0) & (wrong > 1))
@@ -186,26 +190,36 @@ def _weighed(
         )
         chances[at, column] = coincidence.alone(column, key, reach)
 
-    classmates = len(record.students) - 1
-    parts = record.parts
+    classmates, parts = len(record.students) - 1, record.parts
+    exercise_of = np.array([parts[place][0] for place in numbers.part_of])
     for pair in plausible[chances[plausible].prod(axis=1) * classmates <= LIKELIEST].tolist():
-        columns = np.flatnonzero(matches[pair])
-        matched = sorted(set(numbers.part_of[columns].tolist()))
-        answered = set(numbers.part_of[own[pair] > NO_NUMBER].tolist())
-        chance = coincidence.together(columns.tolist(), chances[pair, columns].tolist())
-        chance *= classmates * _ways(parts, matched, answered)
+        counted, ways = _evidence(numbers.part_of, exercise_of, own[pair], matches[pair])
+        chance = classmates * ways * coincidence.together(counted, chances[pair, counted].tolist())
         if chance <= LIKELIEST:
             student, other = (record.students[each[pair]].student for each in (rows, others))
-            keys = tuple(".".join(parts[place]) for place in matched)
-            rank = (-len(matched), -float(lead[pair]), chance)
+            keys = tuple(dict.fromkeys(".".join(parts[place]) for place in numbers.part_of[matches[pair]]))
+            rank = (-len(keys), -float(lead[pair]), chance)
             yield int(rows[pair]), rank, Resemblance(student, other, keys, int(wrong[pair]), chance)
 
 
-def _ways(parts: Sequence[tuple[str, str]], matched: Sequence[int], answered: set[int]) -> int:
-    """How many other sets of parts would have looked as striking: a partial match has many."""
-    by_exercise: dict[str, list[bool]] = defaultdict(list)
-    for place in answered:
-        by_exercise[parts[place][0]].append(place in matched)
-    touched = [hits for hits in by_exercise.values() if any(hits)]
-    ways = math.prod(math.comb(len(hits), sum(hits)) for hits in touched)
-    return ways * math.comb(len(by_exercise), len(touched))
+def _evidence(
+    part_of: Rows, exercise_of: NDArray[np.str_], standing: Rows, matches: Mask
+) -> tuple[list[int], int]:
+    """The columns that count, and how many other sets of them would have looked as striking.
+
+    Students with similar data have similar right answers, and one slip carries into later parts. So unless
+    a whole exercise matches, only answers that are wrong in their own right count.
+    """
+    counted: list[int] = []
+    ways, touched, exercises = 1, 0, dict.fromkeys(exercise_of.tolist())
+    for exercise in exercises:
+        eligible = (exercise_of == exercise) & (standing > NO_NUMBER)
+        if not (matches[eligible].all() and (standing[eligible] > RIGHT).any()):
+            eligible &= standing > FOLLOWS
+        if hits := np.flatnonzero(eligible & matches).tolist():
+            counted += hits
+            ways *= math.comb(len(set(part_of[eligible])), len(set(part_of[hits])))
+            touched += 1
+    if len(set(part_of[counted])) < 2:
+        return [], 1
+    return counted, ways * math.comb(len(exercises), touched)

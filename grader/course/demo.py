@@ -16,6 +16,8 @@ from grader.tables import csv_text
 EXERCISES = ("birth-weight", "child-growth")
 CLASS_SIZE = 60
 ABSENT = 2
+# Some students slip far more often than others.
+SLIP_RATES = (0.04, 0.14, 0.4)
 SEED = "demo"
 ROSTER, ANSWERS = "made-up-roster.csv", "made-up-answers.csv"
 
@@ -40,8 +42,18 @@ def demo(folder: Path | str = "demo", *, progress: Progress = silent) -> tuple[B
 
     record = built.record
     present = random.Random(SEED).sample(record.students, CLASS_SIZE - ABSENT)
+    size = -(-len(present) // len(SLIP_RATES))
     answers = [
-        simulated_answers(blueprint, [each.variants[place] for each in present], SEED)
+        [
+            typed
+            for group, rate in enumerate(SLIP_RATES)
+            for typed in simulated_answers(
+                blueprint,
+                [each.variants[place] for each in present[group * size : (group + 1) * size]],
+                f"{SEED} {group}",
+                mistaken=rate,
+            )
+        ]
         for place, blueprint in enumerate(record.blueprints())
     ]
     for typed in answers:
