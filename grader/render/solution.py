@@ -125,7 +125,9 @@ class Solver:
         typed = as_typed(blueprint, task, question, working.answer(task, column) if task.term else None)
         if task.term:
             unit = "" if task.kind == "equation" else task.unit
-            answer = escape(with_unit(typed, unit) if task.kind != "interval" else f"{typed} {unit}".strip())
+            answer = escape(
+                with_unit(typed, unit) if task.kind != "interval" or not unit else f"{typed}, in {unit}"
+            )
         else:
             answer = f"({typed}) {question.options[int(question.key[0]) - 1]}"
         lower, _, upper = typed.strip("()").partition(", ")

@@ -28,7 +28,7 @@ def unicode_maths(latex: str) -> str:
     """LaTeX on one line, such as `β̂₁ = Sxy / Sxx`."""
     text = " ".join(_linear(mathml_tree(latex)).split())
     # A sign is not an operator between two things.
-    return re.sub(r"(^|[(|=<>×,] ?) ?− ", r"\1−", text).replace("( ", "(")
+    return re.sub(r"(^|[(|=<>×,] ?) ?− ", r"\1−", text).replace("( ", "(").replace("| −", "|−")
 
 
 def _linear(element: ElementTree.Element) -> str:

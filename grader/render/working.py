@@ -5,11 +5,13 @@ Each step is computed from the digits that the earlier steps show, so a reader c
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from itertools import chain
 
 import numpy as np
 from msgspec import Struct
 
 from grader.exercise.blueprint import Blueprint, Task
+from grader.exercise.document import Document
 from grader.exercise.variables import plain
 from grader.exercise.variant import Variant
 from grader.marking.reach import printed_ranges
@@ -39,6 +41,11 @@ def written(value: float) -> str:
     return plain(value) if value == 0 or 1e-5 <= abs(value) < 1e15 else f"{value:.{FULL_PRECISION}g}"
 
 
+def _shown(value: Array, figures: int) -> Array:
+    """Rounded, but never left of the point, where a zero would pass for a digit."""
+    return np.where(np.abs(value) < 10.0**figures, to_figures(value, figures), np.rint(value))
+
+
 class Outline:
     """Which steps each part of an exercise shows. None is shown twice."""
 
@@ -47,6 +54,13 @@ class Outline:
         self.route: dict[Term, Route | None] = {}
         self.steps = [self._steps_for(task) for task in blueprint.tasks]
         self.heads = {term: self._head(term, route) for term, route in self.route.items()}
+        source = blueprint.templates.source("symbols.yaml") or ""
+        unexplained = Document(source.encode(), "symbols.yaml").read(dict[str, str])
+        self.legends = {
+            term: [unexplained.pop(name) for name in route.formula.inputs if name in unexplained]
+            for term, route in self.route.items()
+            if route
+        }
 
     def _steps_for(self, task: Task) -> list[Term]:
         steps: list[Term] = []
@@ -75,7 +89,16 @@ class Outline:
         about_means = (
             route for route in self._routes.forward[term] if route.text == stable and summand(route.formula)
         )
-        route = next(about_means, taught) if taught else None
+        # Otherwise a route from numbers that are already on the page is the shortest.
+        at_hand = (
+            route
+            for route in self._routes.forward[term]
+            if not (route.backward or route.bound or summand(route.formula))
+            and all(
+                each in self.route or self._routes.is_given(each) for each in self._routes.inputs(route, term)
+            )
+        )
+        route = next(chain(about_means, at_hand), taught) if taught else None
         return None if route and route.formula.is_condition else route
 
     def _head(self, term: Term, route: Route | None) -> str:
@@ -128,12 +151,12 @@ class Working:
         best = full = self._chain(FULL_PRECISION)
         answers = [term for task in self._blueprint.tasks for term in self._blueprint.needed_by(task)]
         for extra in reversed(EXTRA_FIGURES_TRIED):
-            chain = self._chain(min(figures + extra, FULL_PRECISION))
+            shorter = self._chain(min(figures + extra, FULL_PRECISION))
             agrees = np.ones(len(self._variants), dtype=bool)
             for term in answers:
-                agrees &= np.abs(chain[term] - full[term]) <= last_place(full[term], figures + 1)
-                agrees &= to_figures(chain[term], figures) == to_figures(full[term], figures)
-            best = {term: np.where(agrees, value, best[term]) for term, value in chain.items()}
+                agrees &= np.abs(shorter[term] - full[term]) <= last_place(full[term], figures + 1)
+                agrees &= to_figures(shorter[term], figures) == to_figures(full[term], figures)
+            best = {term: np.where(agrees, value, best[term]) for term, value in shorter.items()}
         return {term: value.tolist() for term, value in best.items() if value.ndim == 1}
 
     def answer(self, task: Task, column: int) -> list[float]:
@@ -143,7 +166,11 @@ class Working:
 
     def steps(self, place: int, column: int) -> tuple[Step, ...]:
         task = self._blueprint.tasks[place]
-        steps = [self._step(term, place, column) for term in self._outline.steps[place]]
+        steps = []
+        for term in self._outline.steps[place]:
+            steps.append(self._step(term, place, column))
+            if legend := self._outline.legends.get(term):
+                steps.append(Step((r"\text{where }", *(rf"{each},\ " for each in legend[:-1]), legend[-1])))
         if task.kind == "interval":
             terms = self._blueprint.needed_by(task)
             symbols = (self._fits.table[term.name].symbol for term in terms)

@@ -69,7 +69,7 @@ def redo_steps(solutions):
     for solution in solutions:
         for part in solution.parts:
             for step in part.steps:
-                if len(step.pieces) == 3 and r"\pm" not in step.pieces[0]:
+                if len(step.pieces) == 3 and not re.search(r"\\pm|where", step.pieces[0]):
                     shown = step.pieces[2].removeprefix("= ")
                     value = Decimal(re.sub(r" \\times 10\^\{(.*)\}", r"e\1", shown))
                     unit = 10.0 ** value.as_tuple().exponent

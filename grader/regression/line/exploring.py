@@ -94,7 +94,7 @@ QUANTITIES = (
     ),
     Quantity(
         "back_transformed",
-        r"\exp(\hat{y}_0)",
+        r"\hat{y}_{\mathrm{original}}",
         (Route("exp(prediction)"),),
         dimension=(1, 0),
         domain=POSITIVE,
