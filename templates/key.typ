@@ -26,9 +26,12 @@
   #v(1em)
 ]
 
-// Five answers fit in a row. A long one, such as an interval, takes the room of two.
-#let answer(place, (shown, ..ranges)) = {
-  let is-wide = ranges.len() > 2 or (shown, ..ranges).any(line => line.clusters().len() > 21)
+// Five answers fit in a row. A long one, such as an interval, takes the room of two, for every student alike.
+#let is-long(lines) = lines.len() > 3 or lines.any(line => line.clusters().len() > 21)
+#let wide = key.exercises.enumerate().map(((at, exercise)) => range(exercise.parts.len()).map(place => {
+  key.students.any(student => is-long(student.variants.at(at).at(1).at(place)))
+}))
+#let answer(place, (shown, ..ranges), is-wide) = {
   box(width: if is-wide { 39.8% } else { 19.9% }, baseline: top, inset: (right: 1mm), {
     set par(leading: 0.45em)
     [#letter(place) #strong(shown)]
@@ -36,9 +39,9 @@
   })
 }
 
-#let is-long = key.exercises.map(exercise => exercise.parts.len()).sum() > 60
+#let may-break = key.exercises.map(exercise => exercise.parts.len()).sum() > 60
 #for student in key.students {
-  block(width: 100%, spacing: 0pt, inset: (y: 5pt), stroke: (top: 0.4pt), breakable: is-long, grid(
+  block(width: 100%, spacing: 0pt, inset: (y: 5pt), stroke: (top: 0.4pt), breakable: may-break, grid(
     columns: (34mm, 1fr), column-gutter: 2mm, row-gutter: 8pt,
     ..for (place, (code, answers)) in student.variants.enumerate() {
       let whose = if place == 0 {
@@ -47,7 +50,7 @@
       }
       (
         [#whose#if is-set [Exercise #(place + 1): ]#raw(code)],
-        { set par(leading: 0.75em); answers.enumerate().map(pair => answer(..pair)).join() },
+        { set par(leading: 0.75em); answers.enumerate().map(pair => answer(..pair, wide.at(place).at(pair.at(0)))).join() },
       )
     },
   ))

@@ -87,7 +87,11 @@
   block(width: 100%, height: 12.5mm, stroke: 0.6pt, radius: 2pt, inset: (x: 4pt, y: 3.5pt), breakable: false, {
     set text(9pt, soft)
     set par(leading: 0.35em)
-    [#raw(wrappable(part.label, if part.kind == "choice" { 21 } else { 32 })) #h(1fr)#box(text(8pt, worth(part.points)))]
+    let label = raw(wrappable(part.label, if part.kind == "choice" { 21 } else { 32 }))
+    let points = text(8pt, worth(part.points))
+    let has-room = part.label.len() <= if part.kind == "choice" { 14 } else { 25 }
+    label
+    place(right + if has-room { top } else { bottom }, points)
   }),
 ))
 

@@ -59,6 +59,13 @@ def write_pdfs(
     return warnings
 
 
+def rewrite_key(change: Change, record: Record) -> None:
+    """Bring the printed key up to date with new points or tolerances."""
+    documents = Documents(record)
+    with Typesetter.open(documents.templates) as typesetter:
+        _write_key(change, documents, typesetter, silent)
+
+
 def _require_printable(documents: Documents) -> None:
     for blueprint in documents.blueprints:
         if blueprint.shows("table") and blueprint.largest_n > MOST_TABLE_ROWS:

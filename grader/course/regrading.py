@@ -168,6 +168,10 @@ def regrade(
                 change.store(RECORD, after)
                 change.store(DECISIONS, plan.decisions)
                 change.write("instructor/key.csv", keys.key_table(after))
+                if after.paper:
+                    from grader.course.printing import rewrite_key  # Typst is loaded only to print
+
+                    rewrite_key(change, after)
                 if opened.is_graded():
                     change.write(MOVES_FILE, moves_table(plan))
                     feedback = opened.has_feedback()

@@ -22,6 +22,8 @@ _TRIAL = "trial"
 _TRIAL_SOURCE = """#import "page.typ": fonts
 #set document(title: "-")
 #text(font: fonts, read(sys.inputs.content))"""
+# Typst keeps each document's layout for some more compiles. Empty ones push a large document out.
+_COMPILES_REMEMBERED, _LARGE_PDF_BYTES = 11, 200_000
 _NO_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
 _BEYOND_ASCII = re.compile(r"[A-Za-z0-9#*]?[^\x00-\x7f]+")
 # Invisible marks that come with pasted text. PDF/UA refuses them, or they would reorder what follows.
@@ -74,6 +76,9 @@ class Typesetter:
             raise GraderError(
                 f"In the template {place[0] if place else template}: {error.message}. {' '.join(error.hints)}"
             ) from error
+        if len(pdf) > _LARGE_PDF_BYTES:
+            for _ in range(_COMPILES_REMEMBERED):
+                self._set(_TRIAL, "")
         return Typeset(pdf, more.union(missing))
 
     def _try_glyphs(self, letter: str) -> bool:

@@ -14,7 +14,7 @@ _CATALOG, _PAGES, _TAGS, _OUTLINE, _INFO = range(1, 6)
 _OBJECTS_IN_A_STREAM = 500
 _ENTRY = struct.Struct(">BQH")  # a row of the cross-reference stream
 _REFERENCE = re.compile(rb"(\d+) 0 R")
-_PARENT_KEY = re.compile(rb"(?<=/StructParent )\d+|(?<=/StructParents )\d+")
+_PARENT_KEY = re.compile(rb"(/StructParents? )(\d+)")
 _CELL_ID = re.compile(rb"\((U\d+x\d+y\d+)\)")
 _BRACKET = re.compile(rb"\\.|[()]")
 _TEXT_ENTRY = re.compile(rb"/(?:Alt|T|Title|Contents|URI|ActualText|E)\(")
@@ -54,8 +54,7 @@ class JoinedPdf:
             pieces = _REFERENCE.split(syntax)
             pieces[1::2] = [new_references[old] for old in pieces[1::2]]
             syntax = b"".join(pieces)
-            if b"/StructParent" in syntax:
-                syntax = _PARENT_KEY.sub(lambda key: b"%d" % (int(key[0]) + self._parent_keys), syntax)
+            syntax = _PARENT_KEY.sub(lambda key: b"%s%d" % (key[1], int(key[2]) + self._parent_keys), syntax)
             return _CELL_ID.sub(new_id, syntax)
 
         heads = _outside_text(renumbered, b"\0".join(heads)).split(b"\0")

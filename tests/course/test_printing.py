@@ -8,6 +8,7 @@ from pypdf import PdfReader
 import grader
 from grader import GraderError, Student
 from grader.course import printing
+from grader.course.regrading import regrade
 
 A4, LETTER = (595, 842), (612, 792)
 # No font has this code point, which is not assigned.
@@ -190,6 +191,14 @@ def test_the_key_numbers_its_pages_across_batches(build, out, monkeypatch):
     assert [page.rpartition("Page ")[2] for page in key] == ["1", "2", "3"]
     record = json.loads((out / "instructor/record.json").read_text(encoding="utf-8"))
     assert all(each["variants"][0]["code"] in " ".join(key) for each in record["students"])
+
+
+def test_a_regrade_brings_the_key_up_to_date(build, exercise_file, out):
+    slope = build(parts=["b1"]).record.students[0].variants[0].questions[0].key[0]
+    regrade(out, exercise_file(parts=[{"ask": "b1", "points": 3, "tolerance": {"absolute": 2}}]))
+    key = text(out / "instructor/key.pdf")
+    assert "3 points" in key
+    assert float(re.search(r"\d to (\d\.\d+)", key)[1]) == pytest.approx(slope + 2, abs=0.001)
 
 
 def test_every_built_in_exercise_prints(out):
