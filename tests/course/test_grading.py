@@ -1,0 +1,97 @@
+import pytest
+
+import grader
+from grader import GraderError
+
+NOTHING = dict.fromkeys(["b1", "b0", "sigma2", "prediction"], "")
+
+
+def test_zero_blank_and_absent_are_three_things(homework):
+    homework.grade({"ada": {}, "bo": dict.fromkeys(NOTHING, "-999"), "cy": NOTHING}, feedback=True)
+    grades = {row["student"]: (row["points"], row["status"]) for row in homework.table("results/grades.csv")}
+    assert grades["ada"] == ("4", "marked")
+    assert grades["bo"] == ("0", "marked")
+    assert grades["cy"] == grades["di"] == ("", "no submission")
+    marks = homework.table("results/marks.csv")
+    assert [row["verdict"] for row in marks if row["student"] == "cy"] == ["blank"] * 4
+    assert {row["student"] for row in marks} == {"ada", "bo", "cy"}
+    # A feedback page has the solution, which someone who may yet hand in must not get.
+    assert sorted(path.stem for path in (homework.folder / "results/feedback").iterdir()) == ["ada", "bo"]
+
+
+def test_a_blank_row_replaces_nothing_and_is_remembered(homework):
+    homework.grade({"ada": {}, "cy": NOTHING})
+    homework.grade({"ada": NOTHING, "bo": {}})
+    assert homework.points() == {"ada": 4, "bo": 4}
+    assert homework.mark("ada", "b1")["verdict"] == "correct"
+    assert homework.mark("cy", "b1")["verdict"] == "blank"
+
+
+def test_untouched_forms_are_blank_rows(homework):
+    graded = grader.grade(homework.folder, homework.folder / "students")
+    assert (graded.results, homework.points()) == ([], {})
+    assert [row["verdict"] for row in homework.table("results/marks.csv")] == ["blank"] * 20
+
+
+def test_a_new_submission_replaces_the_old_whole_and_grading_again_changes_nothing(homework):
+    homework.grade({"ada": {}, "bo": {}})
+    homework.grade({"ada": {"b1": ""}})
+    before = homework.files()
+    homework.grade({"ada": {"b1": ""}})
+    grader.grade(homework.folder, feedback=False)
+    assert homework.points() == {"ada": 3, "bo": 4}
+    assert homework.files() == before
+
+
+def test_there_is_nothing_to_grade_at_first(homework):
+    with pytest.raises(GraderError, match="no answers yet"):
+        grader.grade(homework.folder)
+
+
+def test_unreadable_answers_are_listed_until_ruled_on(homework):
+    homework.grade({"ada": {"b1": "see_my *work*"}, "bo": {"b0": "1 or 2", "b1": "-999"}})
+    review = homework.table("results/review.csv")
+    assert [(row["student"], row["typed"]) for row in review] == [("ada", "see_my *work*"), ("bo", "1 or 2")]
+    assert float(review[0]["answer"]) == pytest.approx(float(homework.key("ada")["b1"]), rel=0.005)
+    assert not any("\\" in row["reason"] for row in review)
+    grader.override(homework.folder, "ada", "b1", 0, reason="No working was attached")
+    assert [row["student"] for row in homework.table("results/review.csv")] == ["bo"]
+
+
+def test_reasons_are_plain_text(homework, exercise_file):
+    slip = {"name": "bare", "formula": "b1", "hint": r"Scale $\hat{\beta}_1$ by **ten**."}
+    part = {"id": "ten", "question": "Ten times the slope?", "formula": "10 * b1", "mistakes": [slip]}
+    homework.folder = homework.folder.with_name("own")
+    grader.build(exercise_file(parts=["b1", part]), out=homework.folder, students=1, seed="1")
+    homework.grade({"s001": {"ten": homework.key("s001")["b1"]}})
+    mark = homework.mark("s001", "ten")
+    assert (mark["mistake"], mark["reason"]) == ("bare", "Scale β̂₁ by ten.")
+
+
+def test_names_and_answers_stay_text_everywhere(homework):
+    hostile = {"b1": "=1+1", "b0": "<b>x</b>", "sigma2": "@SUM(A1) [a](b) $x$", "prediction": "-5.1"}
+    homework.grade({"cy": hostile, "di": hostile, "ada": hostile}, feedback=True)
+    grader.override(homework.folder, "ada", "b0", 0.5, reason="=2+2", comment="<b>Half</b>")
+    grader.regrade(homework.folder, drop="prediction")
+    grader.write_gradebook(homework.folder, homework.folder / "results/canvas.csv", to="canvas")
+    grader.write_handout(homework.folder, "feedback", homework.folder / "results/merge.csv")
+    tables = list((homework.folder / "results").glob("*.csv"))
+    assert len(tables) == 6
+    for table in tables:
+        cells = [cell for row in homework.table(table) for cell in row.values()]
+        assert "'=1+1" in cells
+        assert not [cell for cell in cells if cell.startswith(("=", "@"))]
+    assert homework.mark("cy", "prediction")["typed"] == "-5.1"
+    for name in ("report.html", "feedback/di.html", "feedback/ada.html"):
+        page = homework.page(name)
+        assert "&lt;b&gt;x&lt;/b&gt;" in page
+        assert not any(raw in page for raw in ("<b>x", "<b>Di", "<b>Half", 'href="b"'))
+
+
+def test_feedback_names_nobody_else(homework):
+    homework.grade({"ada": {}, "bo": homework.key("ada")}, feedback=True)
+    grader.override(homework.folder, "bo", "b1", 0, reason="Copied from Ada Okafor", comment="Please see me.")
+    page = homework.page("feedback/bo.html")
+    assert "Bo Müller" in page
+    assert "Please see me." in page
+    assert "Okafor" not in page
