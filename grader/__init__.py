@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from grader.audit.report import check as check
     from grader.course.building import build as build
     from grader.course.delivering import write_gradebook as write_gradebook
     from grader.course.delivering import write_handout as write_handout
@@ -34,6 +35,7 @@ _HOMES = {
     "Student": "course.roster",
     "autograde": "export.autograder",
     "build": "course.building",
+    "check": "audit.report",
     "demo": "course.demo",
     "explain": "course.explaining",
     "explain_in_words": "course.explaining",

@@ -117,7 +117,8 @@ class Notebook:
 
     def result(self, key: Key) -> Array:
         """A value that a part asks for: worked afresh, or taken from earlier working."""
-        if key not in self.answered:
+        # After a slip the routes disagree, and a student who tried a second one would notice.
+        if key not in (self._worked if self._slips else self.answered):
             earlier = [self._worked[key]] if key in self._worked else []
             self._worked[key] = self.pencil.pick([self._work(key, frozenset()), *earlier])
         return np.asarray(self._bare(key))

@@ -10,6 +10,7 @@ from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.variant import Question, Variant
 from grader.generate.variants import Generator
 from grader.regression.rounding import Range, outward
+from grader.regression.samples import Array
 
 QUICK_VARIANTS = 100
 # A suggestion leaves this much room for variants that were not drawn.
@@ -20,10 +21,10 @@ HEADROOM = 1.25
 class _Distances:
     """From the key, with a row for each number in the answer."""
 
-    gap: np.typing.NDArray[np.float64]
-    key: np.typing.NDArray[np.float64]
+    gap: Array
+    key: Array
 
-    def scaled(self, kind: str) -> np.typing.NDArray[np.float64]:
+    def scaled(self, kind: str) -> Array:
         with np.errstate(all="ignore"):
             return np.asarray(
                 np.nan_to_num(self.gap / (np.abs(self.key) if kind == "relative" else 1)).max(axis=0)

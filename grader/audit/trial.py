@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import sub
 
 from grader.audit.classroom import randomness
 from grader.audit.sheets import Sheets
@@ -10,6 +11,7 @@ from grader.audit.students import Students
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.variant import Variant
 from grader.marking.marker import Marker
+from grader.marking.marks import Mark
 
 HONEST_PER_VARIANT = 6
 
@@ -20,6 +22,8 @@ class Tally:
 
     honest: int = 0
     rejected: list[tuple[int, str]] = field(default_factory=list)  # the variant's place, and the text
+    # For each variant, how far from the key the furthest honest answer was.
+    spread: dict[int, float] = field(default_factory=dict)
     made: Counter[str] = field(default_factory=Counter)
     # Mistakes that were marked right: those that the variant claims to catch, and those that it does not.
     accepted: Counter[str] = field(default_factory=Counter)
@@ -59,14 +63,26 @@ def run_trial(
                 for key, slip in sheets.slips_in(task) if turn == 0 else ():
                     texts = students.answer_wrongly(task, key, slip)
                     _count_mistakes(marker, task, sheets, batch.start, slip.name, texts, tally)
-                marks = marker.mark_part(task, sheets.variants, students.answer(task))
-                tally.honest += len(marks)
-                tally.rejected += [
-                    (row, mark.typed)
-                    for row, mark in enumerate(marks, batch.start)
-                    if mark.verdict != "correct"
-                ]
+                _count_honest(marker, task, sheets, batch.start, students.answer(task), tally)
     return tallies
+
+
+def _numbers(mark: Mark) -> list[float]:
+    return [float(number) for number in mark.read_as.split(";")]
+
+
+def _count_honest(
+    marker: Marker, task: Task, sheets: Sheets, first_row: int, texts: list[str], tally: Tally
+) -> None:
+    place = marker.blueprint.tasks.index(task)
+    marks = marker.mark_part(task, sheets.variants, texts)
+    tally.honest += len(marks)
+    for row, (variant, mark) in enumerate(zip(sheets.variants, marks, strict=True), first_row):
+        if mark.verdict != "correct":
+            tally.rejected.append((row, mark.typed))
+        elif task.term:
+            gaps = map(abs, map(sub, _numbers(mark), variant.questions[place].key))
+            tally.spread[row] = max(tally.spread.get(row, 0.0), *gaps)
 
 
 def _count_mistakes(
@@ -84,4 +100,4 @@ def _count_mistakes(
         if mark.verdict == "correct":
             (tally.accepted if is_claimed else tally.undetectable)[name] += 1
         if task.part.tolerance and is_claimed:
-            tally.wrong_values.append((row, [float(number) for number in mark.read_as.split(";")]))
+            tally.wrong_values.append((row, _numbers(mark)))

@@ -18,6 +18,7 @@ COMMANDS = (
     "list",
     "new",
     "preview",
+    "check",
     "build",
     "handout",
     "grade",

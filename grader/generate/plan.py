@@ -145,6 +145,8 @@ def _figures_for(pilot: Candidates, task: Task) -> int:
     blueprint, default = pilot.blueprint, pilot.blueprint.exercise.figures
 
     def fewest(weight: Weight, will_do: Callable[[PartBands], bool]) -> int:
+        # Nobody has a use for a p-value to six figures.
+        weight = Weight.ORDINARY if task.is_p_value and weight is Weight.CLASSIC else weight
         levels = range(default, default + _most_extra(blueprint, weight) + 1)
         return next((figures for figures in levels if will_do(pilot.bands.of(task, figures))), default)
 

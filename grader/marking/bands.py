@@ -34,7 +34,11 @@ def facet_values(kind: str, numbers: Sequence[Value]) -> Sequence[Value]:
 
 
 def within(values: Sequence[float], band: Sequence[Ends | None]) -> bool:
-    return all(ends is None or ends[0] <= value <= ends[1] for value, ends in zip(values, band, strict=False))
+    # A plain loop: this runs for every answer and every known mistake, and all() takes twice as long.
+    for place, ends in enumerate(band):
+        if ends and not ends[0] <= values[place] <= ends[1]:
+            return False
+    return True
 
 
 def accepted(part: Part, question: Question) -> tuple[Ends, ...]:
@@ -66,11 +70,14 @@ def answered_before(blueprint: Blueprint, task: Task) -> int:
     return sum(len(blueprint.needed_by(each)) for each in earlier if each.term)
 
 
+def _with_spare(span: Range, exact: Array, figures: int) -> Range:
+    return span.widened(SPARE_ROUNDINGS * 0.5 * 10.0**-figures * np.abs(exact))
+
+
 def as_reported(span: Range, exact: Array, figures: int) -> Range:
     """A result as it may be written down. Nothing closer than a correct rounding is refused."""
-    spare = SPARE_ROUNDINGS * 0.5 * 10.0**-figures * np.abs(exact)
     half_unit = np.where(exact == 0, 0.0, last_place(exact, figures) / 2)
-    written = kept(kept(span.widened(spare), figures + 1), figures)
+    written = kept(kept(_with_spare(span, exact, figures), figures + 1), figures)
     return hull(written, Range.point(exact).widened(half_unit)).only(~np.isnan(span.low))
 
 
@@ -190,10 +197,16 @@ class Bands:
             first = int(task.kind == "equation" and place == 1)
             recognised[:first] = [None] * first
             possible = all_finite(recognised[first:])
+            loosely = [
+                span
+                if whole
+                else _with_spare(span if at == place else reach.held(derived(terms[at])), values[at], figures)
+                for at, span in enumerate(wrong_spans)
+            ]
             passes, may_pass = (
                 possible
                 & _overlap([form[first:] for form in _written(task, results, figures, whole)], band[first:])
-                for results in ([Range.point(value) for value in values], wrong_spans)
+                for results in ([Range.point(value) for value in values], loosely)
             )
             landings.append(Landing(mistake, recognised, possible, passes, passes | may_pass))
         return PartBands(self.fits.answer(task.term), band, landings)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,11 @@ from grader.regression.samples import Mask
 
 # For each student, one bit for each part that a value came from.
 Sources = NDArray[np.int64]
+# After a slip in a mean the routes branch at every step. Following them all would be slow, and would
+# excuse almost any answer. This limits the values kept for a term, and the ways of combining them.
+MOST_VALUES, MOST_COMBINED = 16, 48
+# A carried range would excuse a guess if, as a share of its size, it is this much longer than an honest one.
+VAGUE, VAGUE_TIMES_USUAL = 0.5, 5
 
 
 class Held(NamedTuple):
@@ -31,6 +37,7 @@ class Own:
     """One number from an earlier answer."""
 
     bit: int
+    figures: int
     answered: Mask
     departs: Mask  # later bands do not allow for it
     span: Range
@@ -51,7 +58,10 @@ class Carrying:
 
     def outcomes(self, derivations: Sequence[Derivation]) -> Iterator[tuple[list[Range], Sources]]:
         """Each way to hold these terms together in which some student's own answer plays a part."""
-        for held in product(*map(self._alternatives, derivations)):
+        for chosen in product(*(enumerate(self._alternatives(each), 1) for each in derivations)):
+            if prod(rank for rank, _ in chosen) > MOST_COMBINED:
+                continue
+            held = [each for _, each in chosen]
             sources = reduce(np.bitwise_or, (each.sources for each in held), self._nothing)
             if sources.any():
                 lengths = (each.span.high - each.span.low for each in held if each.span.low.ndim == 1)
@@ -62,31 +72,51 @@ class Carrying:
     def _honest(self, term: Term) -> Range:
         return self._reach.held(self._reach.blueprint.routes.derivation(term))
 
-    def _as_answered(self, term: Term) -> list[Held]:
-        found = []
+    def _as_answered(self, term: Term) -> Held:
+        """The student's latest answer for a term, or else its honest range."""
+        span, sources = self._honest(term), self._nothing
         for own in self._own.get(term, ()):
-            use = own.departs & self._students
-            ends = (
-                np.where(use, mine, right) for mine, right in zip(own.span, self._honest(term), strict=True)
-            )
-            found.append(Held(Range(*ends), own.bit * use))
-        return found
+            if own.answered.any():
+                use = own.departs & own.answered & self._students
+                span = Range(
+                    *(np.where(use, mine, other) for mine, other in zip(own.span, span, strict=True))
+                )
+                sources = np.where(use, own.bit, sources)
+        return Held(span, sources)
+
+    def _departures(self, term: Term) -> list[Held]:
+        owns = ((own, own.departs & self._students) for own in self._own.get(term, ()))
+        return [Held(own.span.only(use), own.bit * use) for own, use in owns if use.any()]
 
     def _alternatives(self, derivation: Derivation) -> list[Held]:
         if derivation not in self._known:
             term = derivation.term
-            unanswered = self._students & ~np.any([own.answered for own in self._own.get(term, ())], axis=0)
-            carried: list[Held] = []
+            # A value that was answered to fewer figures than this part needs has to be worked again.
+            answers = [own.answered for own in self._own.get(term, ()) if own.figures >= self._reach.figures]
+            unanswered = self._students & ~np.any(answers, axis=0)
+            first, carried = self._as_answered(term), list[Held]()
+            # A term can be asked twice, as the slope is in the equation, and either answer may be carried.
+            for span, sources in self._departures(term):
+                carried = _merged(
+                    carried, Held(span, sources * ~(span.meets(first.span) & (first.sources != 0)))
+                )
             for route, spans, sources in self._ways(derivation) if unanswered.any() else ():
                 if (use := unanswered & (sources != 0)).any():
                     span = self._reach.through(route, term, spans.__getitem__)
                     is_whole = self._reach.fits.table[term.name].never_rounded
                     span = span if is_whole else self._reach.rounded(term, span)
+                    use &= self._is_telling(term, span)
                     carried = _merged(carried, Held(span.only(use), sources * use))
-            self._known[derivation] = (
-                self._as_answered(term) or [Held(self._honest(term), self._nothing)]
-            ) + carried
+            self._known[derivation] = [first, *carried]
         return self._known[derivation]
+
+    def _is_telling(self, term: Term, span: Range) -> Mask:
+        honest = self._honest(term)
+        usual = (honest.high - honest.low) / honest.size
+        is_short = span.high - span.low <= (VAGUE + VAGUE_TIMES_USUAL * usual) * np.fmax(
+            span.size, honest.size
+        )
+        return np.isfinite(span.size) & (is_short | (self._reach.fits.table[term.name].kind == "probability"))
 
     def _ways(self, derivation: Derivation) -> Iterator[tuple[Route, dict[Term, Range], Sources]]:
         table, term = self._reach.fits.table, derivation.term
@@ -96,7 +126,7 @@ class Carrying:
         # A slip in a value that was not asked shows in the first answer that used it.
         for route in map(Route, () if self._one_route else table[term.name].implied):
             answer, *others = table.inputs_of(route.formula, term)
-            for span, sources in self._as_answered(answer):
+            for span, sources in self._departures(answer):
                 yield route, {answer: span} | {other: self._honest(other) for other in others}, sources
 
 
@@ -109,4 +139,8 @@ def _merged(known: list[Held], new: Held) -> list[Held]:
             sources = np.where(joins & np.isnan(old.span.low), new.sources, old.sources)
             old, left = Held(hull(old.span, new.span.only(joins)), sources), left & ~joins
         merged.append(old)
-    return [*merged, Held(new.span.only(left), new.sources * left)] if left.any() else merged
+    return (
+        [*merged, Held(new.span.only(left), new.sources * left)]
+        if left.any() and len(merged) < MOST_VALUES
+        else merged
+    )

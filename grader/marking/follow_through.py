@@ -110,15 +110,16 @@ def _own(reach: Reach, term: Term, part: Answers, span: Range, value: Array, bit
     departs = answered & ~honest.widened(1e-9 * honest.size).holds(value)
     if part.task.kind == "interval":
         # The ends show the centre and half-width only roughly, so a right one says nothing new.
-        answered = departs = part.wrong & ~honest.widened((span.high - span.low) / 4).holds(value)
+        departs = part.wrong & ~honest.widened((span.high - span.low) / 4).holds(value)
+        answered = np.zeros_like(answered)
     elif len(part.numbers) == 1:
         departs |= part.wrong
-    impossible = answered & ~Range(*map(np.array, quantity.domain)).holds(value)
+    impossible = departs & ~Range(*map(np.array, quantity.domain)).holds(value)
     near_zero = (
         departs & ~impossible & (np.abs(value) < NEAR_ZERO * np.abs(exact)) & (not quantity.may_be_zero)
     )
     is_one = departs & (np.abs(value) == 1)
-    return Own(bit, answered, departs, span.only(~impossible), near_zero, is_one, impossible)
+    return Own(bit, part.figures, answered, departs, span.only(~impossible), near_zero, is_one, impossible)
 
 
 def _judge(reach: Reach, earlier: Earlier, part: Answers) -> Outcome:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal
+from decimal import Decimal, DecimalTuple
 from functools import cached_property
 from math import inf, nan
 
@@ -200,13 +200,13 @@ class Marker:
         for variant, read_as, marked in zip(variants, readings, marks, strict=True):
             reading, is_wrong = read_as[place], marked[place].verdict == "wrong"
             numbers = digits = nothing
-            if reading.status != "value":
+            if reading.status != "value" and not is_wrong:
                 pass
             elif not task.term:
                 numbers = [variant.questions[place].order[int(reading.values[0]) - 1]]
             elif (bound := self._bound(task, reading)) is None:
                 numbers = self._numbers(task, reading)
-                digits = [len(value.as_tuple().digits) for value in reading.values]
+                digits = [len(_significant(value).digits) for value in reading.values]
             elif is_wrong and task.is_p_value and bound <= self.blueprint.exercise.p_floor:
                 numbers, digits = [bound], [0]
             rows.append([is_wrong and numbers is not nothing, *numbers, *digits])
@@ -261,10 +261,15 @@ def _may_be_rounding(task: Task, mark: Mark, numbers: Sequence[float], question:
     return is_near and not mark.mistakes and not within(facet_values(task.kind, numbers), question.band)
 
 
+def _significant(value: Decimal) -> DecimalTuple:
+    """In 240 the zero may be a place-holder; in 2.40 it is a digit."""
+    written = value.as_tuple()
+    return value.normalize().as_tuple() if int(written.exponent) >= 0 else written
+
+
 def _is_key_with_fewer_digits(values: Sequence[Decimal], question: Question) -> bool:
     def rounds_to(value: Decimal, key: float, band: tuple[float, float]) -> bool:
-        # In 240 the zero may be a place-holder; in 2.40 it is a digit.
-        _, digits, exponent = (value.normalize() if int(value.as_tuple().exponent) >= 0 else value).as_tuple()
+        _, digits, exponent = _significant(value)
         short = (
             value != 0
             and len(digits) < question.figures
@@ -272,7 +277,7 @@ def _is_key_with_fewer_digits(values: Sequence[Decimal], question: Question) -> 
         )
         return short or band[0] <= float(value) <= band[1]
 
-    inside = within(list(map(float, values)), question.band)
+    inside = within(list(map(float, values)), question.band[: len(values)])
     return not inside and all(map(rounds_to, values, question.key, question.band))
 
 

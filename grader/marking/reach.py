@@ -92,7 +92,7 @@ class Reach:
                 return span
             # The sheet makes the means exact or says not to round them; only a wrong one is carried.
             exact = fits.value(source)
-            return Range.point(np.where(span.holds(exact), exact, (span.low + span.high) / 2))
+            return Range(*(np.where(span.holds(exact), exact, end) for end in span))
 
         if route.bound:
             with np.errstate(all="ignore"):

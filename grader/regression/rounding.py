@@ -137,7 +137,7 @@ class Rounded:
             case "*":
                 return _extremes([a * b for a in first for b in last])
             case "/":
-                return _unbounded_at_zero(_extremes([a / b for a in first for b in last]), last)
+                return _quotient(first, last)
             case "^":
                 return _power(first, last)
             case "sqrt" | "log":
@@ -155,7 +155,9 @@ def _magnitude(span: Range) -> Range:
     return Range(np.maximum(np.maximum(span.low, -span.high), 0.0), span.size)
 
 
-def _unbounded_at_zero(quotient: Range, divisor: Range) -> Range:
+def _quotient(dividend: Range, divisor: Range) -> Range:
+    # An end at zero takes the sign of the rest of the range, and so does the infinity that it gives.
+    quotient = _extremes([a / b for a in dividend for b in (divisor.low + 0.0, -(0.0 - divisor.high))])
     through_zero = (divisor.low < 0) & (divisor.high > 0)
     return Range(np.where(through_zero, -np.inf, quotient.low), np.where(through_zero, np.inf, quotient.high))
 

@@ -164,7 +164,8 @@ QUANTITIES = (
             Route("sxy^2 / sxx"),
             Route("b1 * sxy"),
             Route("b1^2 * sxx"),
-            Route("syy - rss", "hand"),
+            Route("syy - rss", "hand", afresh=True),
+            Route("syy - rss", "hand", backward=True),
             Route("f * sigma2", backward=True),
             Route("r2 * syy", backward=True),
         ),
@@ -286,7 +287,7 @@ QUANTITIES = (
         mistakes=(
             Mistake("r-for-r2", "abs(r)", "This is the size of the correlation, not the share explained."),
             Mistake("unexplained-share", "rss / syy", "This is the share that the line leaves unexplained."),
-            Mistake("adjusted", "adjusted_r2", "This is the adjusted figure, not the plain one.", NEAR),
+            Mistake("adjusted", "adjusted_r2", "This is the adjusted figure, not the plain one."),
             Mistake(
                 "uncentred-r2",
                 "sum_xy^2 / (sum_xx * sum_yy)",

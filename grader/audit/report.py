@@ -1,0 +1,193 @@
+"""Audits an exercise before it is released."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from grader.audit.tolerances import tolerance_fault
+from grader.audit.trial import Tally, run_trial
+from grader.errors import GraderError
+from grader.exercise.blueprint import Blueprint, Task
+from grader.exercise.loading import Source, load_problem_set
+from grader.exercise.variant import Question, Variant
+from grader.generate.candidates import Candidates
+from grader.generate.plan import VAGUE, numeric_tasks
+from grader.generate.streams import Draw
+from grader.generate.variants import Generator
+from grader.marking.bands import accepted, relative_width
+from grader.regression.rounding import Range
+
+DEFAULT_VARIANTS = 300
+MOST_VARIANTS = 100_000
+# A p-value part is a free mark if a bound answers it for this share of students.
+FREE_MARK = 0.8
+# A band is wrong if it is wider than this share of its key, and honest answers use under this share of it.
+NOTICEABLE_WIDTH, LEAST_USED = 0.02, 0.08
+LEAST_FOR_SLACK = 30
+
+
+@dataclass(frozen=True)
+class PartAudit:
+    id: str
+    figures: int
+    """The significant figures asked for; 0 for a choice."""
+    honest: int
+    honest_rejected: int
+    mistakes: int
+    """Mistaken answers that were tried, the undetectable among them."""
+    mistakes_accepted: int
+    """Those marked right, though the variant claims to catch them."""
+    undetectable: dict[str, float]
+    """Mistakes that no band can keep out, each with the share of its tries that was marked right."""
+    width: float | None
+    """How far the median band reaches to each side, as a share of the answer; None for a choice."""
+    redraws: float
+    """The share of first draws in which a mistake fell inside this band."""
+
+
+@dataclass(frozen=True)
+class Audit:
+    exercise: str
+    variants: int
+    figures: int
+    """What the rule on the sheet asks for. A part can ask for more."""
+    parts: tuple[PartAudit, ...]
+    redraws: float
+    """The share of first draws that were set aside to keep a mistake out of some band."""
+    implausible: float
+    """The share set aside for breaking a condition of the exercise."""
+    warnings: tuple[str, ...]
+    faults: tuple[str, ...]
+    """Ways in which marks would be unfair. An exercise with any should not be released."""
+
+
+def check(
+    exercises: Source | Iterable[Source], *, variants: int = DEFAULT_VARIANTS, templates: Path | None = None
+) -> list[Audit]:
+    """Audit built-in exercises, exercise files or a problem set. See `Audit.faults` for the verdict."""
+    problem_set = load_problem_set([exercises] if isinstance(exercises, str | Path) else exercises, templates)
+    return [audit(Blueprint(exercise, problem_set.templates), variants) for exercise in problem_set.exercises]
+
+
+def audit(blueprint: Blueprint, variants: int = DEFAULT_VARIANTS, seed: str = "check") -> Audit:
+    """Mark simulated honest and mistaken students on this many variants, and report every wrong verdict."""
+    if not 1 <= variants <= MOST_VARIANTS:
+        raise GraderError(f"The number of variants must be from 1 to {MOST_VARIANTS:,}, not {variants}.")
+    generator, students = Generator(blueprint), [str(student) for student in range(variants)]
+    issued = generator.variants(seed, students)
+    tallies = run_trial(blueprint, issued, seed)
+    by_part, redraws, implausible = _redraws(generator, generator.keys(seed, students))
+    parts, warnings, faults = [], list(_data_warnings(generator, issued)), []
+    for place, task in enumerate(blueprint.tasks):
+        questions, tally = [variant.questions[place] for variant in issued], tallies[task.id]
+        part = PartAudit(
+            id=task.id,
+            figures=questions[0].figures,
+            honest=tally.honest,
+            honest_rejected=len(tally.rejected),
+            mistakes=tally.made.total(),
+            mistakes_accepted=tally.accepted.total(),
+            undetectable={name: count / tally.made[name] for name, count in tally.undetectable.most_common()},
+            width=_width(task, questions) if task.term else None,
+            redraws=by_part.get(task.id, 0.0),
+        )
+        parts.append(part)
+        warnings += _part_warnings(blueprint, task, questions, part)
+        if task.part.tolerance:
+            faults += [tolerance_fault(blueprint, task, issued, tally)] if tally.is_unfair else []
+        elif not _is_close_call(blueprint, task):
+            faults += _band_faults(blueprint, task, questions, part, tally)
+    return Audit(
+        blueprint.name,
+        variants,
+        blueprint.exercise.figures,
+        tuple(parts),
+        redraws,
+        implausible,
+        tuple(warnings),
+        tuple(faults),
+    )
+
+
+def _redraws(generator: Generator, keys: list[bytes]) -> tuple[dict[str, float], float, float]:
+    """The share of first draws set aside: by each part, by any, and as implausible."""
+    blueprint, tasks = generator.blueprint, numeric_tasks(generator.blueprint)
+    if blueprint.is_fixed:
+        return {}, 0.0, 0.0
+    breached = np.zeros((len(tasks), 0), dtype=bool)
+    for batch in blueprint.batches(len(keys)):
+        if drawn := Candidates(blueprint, [Draw(key) for key in keys[batch]]).only_plausible():
+            found = [
+                essential | (cost > 0)
+                for essential, cost in (generator.plan.breaches(drawn, task) for task in tasks)
+            ]
+            breached = np.hstack([breached, np.reshape(found, (len(tasks), len(drawn.draws)))])
+    by_part = {task.id: float(row.sum() / len(keys)) for task, row in zip(tasks, breached, strict=True)}
+    return by_part, float(breached.any(axis=0).sum() / len(keys)), 1 - breached.shape[1] / len(keys)
+
+
+def _width(task: Task, questions: Sequence[Question]) -> float:
+    bands = np.array([accepted(task.part, question) for question in questions])
+    return float(np.median(relative_width([Range(*ends) for ends in bands.transpose(1, 2, 0)])))
+
+
+def _is_close_call(blueprint: Blueprint, task: Task) -> bool:
+    """Drawn data are redrawn until a choice is clear. Fixed data cannot be."""
+    if not (blueprint.is_fixed and task.part.clear):
+        return False
+    return not Candidates(blueprint, [Draw(b"")]).holds(task.part.clear, task)[0]
+
+
+def _band_faults(
+    blueprint: Blueprint, task: Task, questions: Sequence[Question], part: PartAudit, tally: Tally
+) -> Iterator[str]:
+    where = f"{blueprint.name}: {task.id}"
+    if tally.is_unfair:
+        example = f", such as {tally.rejected[0][1]}" if tally.rejected and task.term else ""
+        advice = (
+            "Raise `figures`, or set a tolerance"
+            if task.term
+            else "Add `clear:` to keep it from being a close call"
+        )
+        yield f"{where} {tally.harm}{'' if tally.accepted else example}. {advice}."
+    # The band alone decides what is called undetectable, so its width needs a check of its own.
+    if (part.width or 0) > NOTICEABLE_WIDTH and len(tally.spread) >= LEAST_FOR_SLACK:
+        used = [
+            2 * spread / max(high - low for low, high in questions[row].band[: len(questions[row].key)])
+            for row, spread in tally.spread.items()
+        ]
+        if (share := np.quantile(used, 0.9)) < LEAST_USED:
+            yield f"{where} has a band so wide that honest answers use only {share:.0%} of it. Raise `figures`."
+
+
+def _part_warnings(
+    blueprint: Blueprint, task: Task, questions: Sequence[Question], part: PartAudit
+) -> Iterator[str]:
+    where, floor = f"{blueprint.name}: {task.id}", blueprint.exercise.p_floor
+    if task.is_p_value:
+        if (share := np.mean([question.band[0][0] < floor for question in questions])) >= FREE_MARK:
+            yield (
+                f'{where} is a free mark: "< {floor:g}" is right for {share:.0%} of students. '
+                "Weaken the relationship, test another value with `against`, or lower `p_floor`."
+            )
+    elif (part.width or 0) > VAGUE and not task.part.tolerance:
+        yield f"{where} accepts answers within ±{part.width:.0%}, as rounding moves it that far. Raise `figures`."
+    if _is_close_call(blueprint, task):
+        yield f"{where} is a close call on these data (`{task.part.clear}` does not hold). Change or remove it."
+
+
+def _data_warnings(generator: Generator, issued: Sequence[Variant]) -> Iterator[str]:
+    name = generator.blueprint.name
+    if generator.plan.bent:
+        yield (
+            f"{name}: its conditions change the errors of {generator.plan.bent:.0%} of students, so estimates "
+            "will not follow their usual sampling distributions. Loosen `min`, `max` or `require`."
+        )
+    repeats = len(issued) - len({tuple(sorted(zip(variant.x, variant.y, strict=True))) for variant in issued})
+    if repeats and not generator.blueprint.shares_data:
+        yield (
+            f"{name}: {repeats:,} of {len(issued):,} students have the same data as another. "
+            "Allow more data sets: change n, or give y more decimals."
+        )
