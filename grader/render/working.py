@@ -129,7 +129,7 @@ class Working:
             value = fits.value(term)
             if route:
                 value = route.formula.evaluate(Exact(fits.samples), self._lookup(values.__getitem__, term))
-                value = to_figures(value, FULL_PRECISION if fits.table[term.name].never_rounded else figures)
+                value = _shown(value, FULL_PRECISION if fits.table[term.name].never_rounded else figures)
             elif self._is_read_off(term):
                 low, high = self._printed[term.name]
                 nearer = np.where(np.abs(low - value) <= np.abs(high - value), low, high)
