@@ -1,0 +1,79 @@
+"""What Canvas's QTI 1.2 and QTI 2.1 share: a zip of XML, with plots and data as files of their own."""
+
+import base64
+import re
+from hashlib import sha256
+from typing import Any
+
+from markupsafe import Markup
+
+from grader.course.record import Record
+from grader.exercise.templates import Templates
+from grader.export.archive import Archive
+from grader.render.html import Maths, Pages
+
+# Half as fine again as a CSS pixel: sharp enough on a phone, and about 20 kB a plot.
+PIXELS_PER_INCH = 144
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PLOT = re.compile(r'<svg [^>]*?aria-label="([^"]*)" (width="[^"]*").*?</svg>', re.DOTALL)
+_DATA_LINK = re.compile(r'download="[^"]*" href="data:text/csv;[^",]*base64,([^"]*)"')
+_AS_PAGE = b'#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes(sys.inputs.svg), format: "svg")'
+
+
+def package_ident(record: Record) -> str:
+    """Differs between assignments, as an import overwrites what has the same ident. Late students keep it."""
+    codes = " ".join(variant.code for variant in record.students[0].variants)
+    return "g" + sha256(f"{record.title} {codes}".encode()).hexdigest()[:16]
+
+
+class Package:
+    def __init__(self, archive: Archive, templates: Templates, maths: Maths) -> None:
+        self.archive = archive
+        self.pages = Pages(templates, maths)
+        self._compiler: Any = None
+
+    def render(self, template: str, **context: Any) -> str:
+        return _NOT_IN_XML.sub("", self.pages.render(template, **context))
+
+    def add(self, name: str, template: str, **context: Any) -> None:
+        self.archive.add(name, self.render(template, **context))
+
+    def with_media(self, page: str, name: str) -> tuple[Markup, list[str]]:
+        """The page with links in place of its plots and data, and the files that were added for them.
+
+        Students can reach these files, so give this a question and never a solution.
+        """
+        files: list[str] = []
+
+        def attach(suffix: str, content: bytes) -> str:
+            files.append(path := f"media/{name}{f'-{len(files) + 1}' * bool(files)}.{suffix}")
+            self.archive.add(path, content)
+            return path
+
+        def plot(found: re.Match[str]) -> str:
+            return f'<img src="{attach("png", self._png(found[0]))}" alt="{found[1]}" {found[2]} />'
+
+        page = _DATA_LINK.sub(lambda found: f'href="{attach("csv", base64.b64decode(found[1]))}"', page)
+        return Markup(_PLOT.sub(plot, page)), files
+
+    @staticmethod
+    def length_with_links(page: str, link_length: int) -> int:
+        """How long the page will be after `with_media`, if a link takes so many characters."""
+        link = " " * link_length
+        return len(_DATA_LINK.sub(link, _PLOT.sub(lambda found: link + found[1], page)))
+
+    def _png(self, svg: str) -> bytes:
+        if not self._compiler:
+            import typst
+
+            self._compiler = typst.Compiler()
+        png: bytes = self._compiler.compile(
+            _AS_PAGE, format="png", ppi=PIXELS_PER_INCH, sys_inputs={"svg": svg}
+        )
+        return png
+
+
+def file_stem(exercise: str, code: str) -> str:
+    """Plain ASCII, as links are decoded and matched loosely."""
+    return f"{re.sub(r'[^A-Za-z0-9]+', '-', exercise).strip('-')[:40] or 'data'}-{code}"
