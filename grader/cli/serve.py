@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @click.argument("folders", nargs=-1, type=terminal.PATH, metavar="[DIR]...")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="Default: 8000.")
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 lets other machines connect.")
-@click.option("--workers", type=click.IntRange(1, 64), metavar="N", help="Default: one a core, up to 4.")
+@click.option("--workers", type=click.IntRange(1, 64), metavar="N", help="Processes. Default: 2.")
 @click.option(
     "--own-data/--no-own-data",
     default=None,

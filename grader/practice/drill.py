@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections.abc import Container, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import shake_256
 from threading import Lock
 
@@ -27,14 +27,17 @@ from grader.render.solution import Solver, WorkedSolution
 LAST_NUMBER = 999_999
 # Problems are made a block at a time: 32 cost about twice as much as one.
 BLOCK_PROBLEMS, BLOCK_POINTS = 32, 4_000
-# Memory is counted in data points. A problem's wording and solution weigh as much as this many.
-POINTS_IN_WORDING, POINTS_KEPT = 150, 600_000
+# Memory is counted in data points. A problem's wording and solution weigh as much as the first number,
+# and the exercise that a block keeps alive as much as the second.
+POINTS_IN_WORDING, POINTS_IN_EXERCISE, POINTS_KEPT = 150, 1_500, 700_000
 # Blocks to try before concluding that every problem repeats graded data.
 PATIENCE = 20
 
 _blocks: Recent["_Block"] = Recent(POINTS_KEPT)
 # All exercises draw their made-up names from one Faker, which is reseeded for each.
 _drawing = Lock()
+# Exercises with the same templates share their compiled form.
+pages_for = lru_cache(maxsize=64)(Pages)
 
 
 def fingerprint(x: Sequence[float], y: Sequence[float]) -> int:
@@ -78,9 +81,9 @@ class Drill:
     def queue(self) -> MarkingQueue:
         return MarkingQueue(self.marker)
 
-    @cached_property
+    @property
     def pages(self) -> Pages:
-        return Pages(self.blueprint.templates)
+        return pages_for(self.blueprint.templates)
 
     @cached_property
     def skills(self) -> dict[str, tuple[str, str]]:
@@ -138,7 +141,7 @@ class Drill:
                 for each, variant in zip(numbers, variants, strict=True)
                 if not self._graded or fingerprint(*self.blueprint.data_of(variant)) not in self._graded
             }
-            weight = len(numbers) * (POINTS_IN_WORDING + self.blueprint.largest_n)
+            weight = POINTS_IN_EXERCISE + len(numbers) * (POINTS_IN_WORDING + self.blueprint.largest_n)
             return _blocks.put((self, start), _Block(self, open_to_all), weight)
 
 

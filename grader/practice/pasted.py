@@ -13,6 +13,8 @@ MAX_CHARACTERS, MAX_ROWS = 60_000, 1_000
 _STARTS_AS_A_NUMBER = re.compile(r"[-+−–£$€]?[.,]?\d")
 # As in "x: 1 2 3", "x = 1, 2, 3" and R's "x <- c(1, 2, 3)".
 _LISTED = re.compile(r"([^\W\d][^:=<\t]{0,80})(?::|=|<-)(?: *c?[(\[{])?([^)\]}]*)[)\]}]?")
+# As in "(1, 2), (3, 5)".
+_POINT = re.compile(r"\(([^()\n]{1,80})\)")
 _HEADING = "column\u2063"
 
 
@@ -52,6 +54,8 @@ def read_pasted(text: str, decimal_mark: DecimalMark | None = None) -> Numbers:
 
 def _cells(text: str) -> tuple[list[Row], str]:
     """A paste need not have the headings by which the reader of tables finds its delimiter, so add some."""
+    if not _POINT.sub("", text).strip(",; \t\r\n"):
+        text = "\n".join(_POINT.findall(text))
     lines = [line.strip(" \xa0\ufeff") for line in text.splitlines()]
     labels = {}
     for at, line in enumerate(lines):

@@ -10,10 +10,11 @@ from django.urls import get_script_prefix, reverse
 from django.views.decorators.http import require_safe
 
 from grader.exercise.templates import BUILT_IN, Templates
+from grader.practice.drill import pages_for
 from grader.render.html import Pages
 
 TEMPLATES = Templates()
-_PAGES = Pages(TEMPLATES)
+_PAGES = pages_for(TEMPLATES)
 # Each is one request, joined from these templates.
 ASSETS = {
     "site.css": ("text/css", "page.css", "practice/style.css", "web/site.css"),
@@ -50,6 +51,8 @@ def url(name: str, *args: object) -> str:
 def page(template: str, *, pages: Pages = _PAGES, status: int = 200, **context: Any) -> HttpResponse:
     """`pages` brings an assignment's own templates."""
     html = pages.render(f"web/{template}.html.j2", url=url, has_own_data=settings.GRADER_OWN_DATA, **context)
+    # Markdown aligns table cells with inline styles, which our content policy forbids.
+    html = html.replace(' style="text-align:', ' data-align="')
     return HttpResponse(html, status=status, headers={"Cache-Control": "private, no-cache"})
 
 

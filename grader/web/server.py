@@ -11,12 +11,12 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Thread
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.errors import GraderError
 
 WEB_EXTRA = ("django", "waitress", "dj_database_url", "platformdirs")
-MOST_DEFAULT_WORKERS = 4
+MOST_DEFAULT_WORKERS = 2
 THREADS = 12
 # Windows can watch only 512 sockets in one process.
 CONNECTIONS = 500 if sys.platform == "win32" else 900
@@ -115,10 +115,18 @@ def _extra_worker(listener: socket.socket) -> None:
 
 def _work(listener: socket.socket) -> None:
     from django.conf import settings
+    from waitress.channel import HTTPChannel
     from waitress.server import create_server
 
     from grader.web import site
     from grader.web.wsgi import application
+
+    class PatientChannel(HTTPChannel):
+        def writable(self) -> bool:
+            # While a thread is sending, waitress's loop would spin on this socket and take the GIL from it.
+            # The thread wakes the loop when it ends, and blocks only above the watermark.
+            is_in_hand = self.requests and self.total_outbufs_len < self.adj.outbuf_high_watermark
+            return not is_in_hand and bool(super().writable())
 
     def warm_up() -> None:
         for drill in drills:
@@ -129,7 +137,7 @@ def _work(listener: socket.socket) -> None:
 
     drills = site.catalogue().drills
     Thread(target=warm_up, daemon=True).start()
-    create_server(
+    server: Any = create_server(
         application,
         sockets=[listener],
         threads=THREADS,
@@ -139,4 +147,6 @@ def _work(listener: socket.socket) -> None:
         max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         max_request_header_size=32 * 1024,
         ident="grader",
-    ).run()
+    )
+    server.channel_class = PatientChannel
+    server.run()

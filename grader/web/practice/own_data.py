@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from grader.errors import GraderError
-from grader.practice.drill import POINTS_IN_WORDING, Posed
+from grader.practice.drill import POINTS_IN_EXERCISE, Posed
 from grader.practice.own_data import LEVELS, OwnData, offered, pose
 from grader.practice.recent import Recent
 from grader.tables import DecimalMark
@@ -18,7 +18,7 @@ from grader.web.pages import TEMPLATES, page
 from grader.web.practice.forms import act, answered
 
 _MARKS: dict[str, DecimalMark] = {".": ".", ",": ","}
-_posed: Recent[Posed] = Recent(50_000)
+_posed: Recent[Posed] = Recent(300 * POINTS_IN_EXERCISE)
 # New data take far more work than any other request, and have an allowance of their own.
 _new_data = Allowance(per_second=2, burst=300)
 _offered = cache(offered)
@@ -40,7 +40,7 @@ def own_data(request: HttpRequest) -> HttpResponse:
             posed = pose(given, TEMPLATES)
         except GraderError as error:
             return form(status=422, error=str(error))
-        _posed.put(given, posed, POINTS_IN_WORDING + len(given.text) / 10)
+        _posed.put(given, posed, POINTS_IN_EXERCISE + len(given.text) / 10)
     return answered(request, act(request, posed), "own-problem", given=given, suggest=None)
 
 
