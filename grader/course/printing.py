@@ -1,15 +1,16 @@
 """An assignment on paper: each student's sheet, one file of them all, and a key for marking by hand."""
 
+import io
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import groupby
-from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec import structs
+from pypdfium2 import PdfDocument
 
 from grader.course.documents import Documents
 from grader.course.folder import Change, Folder
@@ -19,7 +20,6 @@ from grader.course.record import Enrolled, Record
 from grader.errors import GraderError
 from grader.render.html import points_text, with_minus
 from grader.render.pdf import STAND_IN, Typeset, Typesetter
-from grader.render.pdf_joining import JoinedPdf
 from grader.render.problem import Asked, Display, Problem
 from grader.render.typst_markup import printed
 from grader.render.typst_maths import formula
@@ -98,9 +98,12 @@ def _write_sheets(
 
     lacking: dict[str, frozenset[str]] = {}
     kept = []
-    with _joined(change, CLASS_FILE, record.title) as joined:
+    with _joined(change, CLASS_FILE) as joined:
         for enrolled, (content, sheet) in zip(record.students, _in_threads(typeset, contents), strict=True):
-            joined.add(sheet.pdf, _whose(enrolled), duplex=True)
+            _append(joined, sheet.pdf)
+            if len(joined) % 2:
+                # The back of this page stays blank, so that the next student starts on fresh paper.
+                joined.new_page(*joined.get_page_size(len(joined) - 1)).close()
             if sheet.missing:
                 lacking[enrolled.student.id] = sheet.missing
             # A sheet that is there may hold a student's work, so only an untouched one gets new paper.
@@ -188,17 +191,24 @@ class Sheets:
 def _write_key(change: Change, documents: Documents, typesetter: Typesetter, progress: Progress) -> None:
     record = documents.record
     size = max(1, ANSWERS_AT_A_TIME // len(record.parts))
-    with _joined(change, KEY_FILE, f"{record.title}: key") as joined:
+    with _joined(change, KEY_FILE) as joined:
         for group in in_groups(record.students, "Printing the key", progress, size):
-            content = key_content(documents, group, joined.page_count)
-            joined.add(typesetter.typeset("key.typ", content).pdf, f"From {_whose(group[0])}")
+            content = key_content(documents, group, len(joined))
+            _append(joined, typesetter.typeset("key.typ", content).pdf)
 
 
 @contextmanager
-def _joined(change: Change, name: str, title: str) -> Iterator[JoinedPdf]:
-    with Path(change.path(name)).open("wb") as file:
-        yield (joined := JoinedPdf(file, title))
-        joined.finish()
+def _joined(change: Change, name: str) -> Iterator[PdfDocument]:
+    with closing(PdfDocument.new()) as joined:
+        yield joined
+        # Written by us and not by PDFium, so that a full disk is an ordinary error.
+        joined.save(content := io.BytesIO())
+    change.write(name, content.getvalue())
+
+
+def _append(joined: PdfDocument, pdf: bytes) -> None:
+    with closing(PdfDocument(pdf)) as pages:
+        joined.import_pages(pages)
 
 
 def _in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -212,10 +222,6 @@ def _in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()
-
-
-def _whose(enrolled: Enrolled) -> str:
-    return f"{enrolled.student.name} {enrolled.student.id}".strip()
 
 
 def _some(names: Sequence[str]) -> str:
