@@ -55,11 +55,13 @@ def _show_moves(done: "Regraded", most: int | None) -> None:
     gains, losses = ([move for move in by_size if move.change * sign > 0] for sign in (1, -1))
     same = len(by_size) - len(gains) - len(losses)
     click.secho(f"Students: {len(gains):,} up, {len(losses):,} down, {same:,} unchanged.", bold=True)
+    if gains or losses:
+        click.echo("The largest changes, in percentage points:" if most else "In percentage points:")
     for moves in (gains, losses):
         for move in moves[:most]:
             before, after = terminal.points(move.before), terminal.points(move.after)
             points = f"{before}/{was} -> {after}/{now}"
-            click.echo(f"  {move.change:+6.1f}%  {points:<20} {terminal.who(move.student)}")
+            click.echo(f"  {move.change:+6.1f}  {points:<20} {terminal.who(move.student)}")
         if most and moves[most:]:
             click.echo(f"  and {len(moves) - most:,} more (--all lists them)")
     if done.spared:

@@ -1,6 +1,6 @@
 """The assignment folder on disk. A change to it happens whole, or not at all.
 
-New files are written under `.staging`. Renaming that to `.committed` is the point of no return:
+New files are written in a folder under `.staging`. Renaming that to `.committed` is the point of no return:
 before it, the next run discards them, and after it, the next run finishes moving them into place.
 """
 
@@ -117,12 +117,18 @@ class Folder:
 
     @contextmanager
     def change(self) -> Iterator[Change]:
-        self._staging.mkdir()
         try:
-            yield Change(self._staging)
-            self._staging.rename(self._committed)
+            staged = self._scratch()
+            yield Change(staged)
+            staged.rename(self._committed)
         finally:
             self._finish()
+
+    def _scratch(self) -> Path:
+        """A folder of this run's own. The workers of a run that was killed may still be writing to theirs."""
+        scratch = self._staging / os.urandom(4).hex()
+        scratch.mkdir(parents=True)
+        return scratch
 
     @contextmanager
     def output(self, out: Path | str) -> Iterator[BinaryIO]:
@@ -144,22 +150,20 @@ class Folder:
             partial.unlink(missing_ok=True)
 
     def _finish(self) -> None:
-        shutil.rmtree(self._staging, ignore_errors=True)
         if self._committed.exists():
-            self._staging.mkdir()
-            self._move_in("")
+            self._move_in("", self._scratch())
             self._committed.rmdir()
-            shutil.rmtree(self._staging)
+        shutil.rmtree(self._staging, ignore_errors=True)
 
-    def _move_in(self, parent: str) -> None:
+    def _move_in(self, parent: str, discarded: Path) -> None:
         # In this order the record is in place before any sheet that depends on it.
         for source in sorted((self._committed / parent).iterdir()):
             name = parent + source.name
             target = self.path / name
             if name in REPLACED_WHOLE and target.exists():
-                target.rename(self._staging / source.name)
+                target.rename(discarded / source.name)
             if source.is_dir() and target.is_dir():
-                self._move_in(f"{name}/")
+                self._move_in(f"{name}/", discarded)
                 source.rmdir()
             else:
                 source.replace(target)

@@ -14,6 +14,7 @@ Item = TypeVar("Item")
 
 GROUP_SIZE = 50
 MOST_WORKERS = 8
+PR_SET_PDEATHSIG = 1
 
 # Forked workers inherit the job from here, so that no student's data has to be sent to them.
 _job: tuple[Callable[[Sequence[Any]], None], Sequence[Any]] | None = None
@@ -36,7 +37,7 @@ def for_each_group(
     work(items[:1])
     _job, done = (work, items), 1
     try:
-        with multiprocessing.get_context("fork").Pool(workers, _ignore_interrupts) as pool:
+        with multiprocessing.get_context("fork").Pool(workers, _follow_parent) as pool:
             for count in pool.imap_unordered(_work_from, range(1, len(items), GROUP_SIZE)):
                 done += count
                 progress(task, done, len(items))
@@ -44,7 +45,11 @@ def for_each_group(
         _job = None
 
 
-def _ignore_interrupts() -> None:
+def _follow_parent() -> None:
+    """Leave interrupts to the parent, and end when it does, even if it is killed."""
+    import ctypes
+
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 

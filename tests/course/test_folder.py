@@ -124,6 +124,16 @@ def test_runs_at_once_all_take_effect(homework):
     assert homework.key("late")
 
 
+def test_a_worker_that_outlives_its_run_cannot_write_into_the_next(homework):
+    with Folder.open(homework.folder) as folder:
+        with pytest.raises(KeyboardInterrupt), folder.change() as abandoned:
+            raise KeyboardInterrupt
+        with folder.change() as change:
+            change.write("results/feedback/ada.html", "new")
+            abandoned.write("results/feedback/ada.html", "stale")
+    assert homework.page("feedback/ada.html") == "new"
+
+
 def test_a_busy_folder_is_refused_in_the_end(homework, monkeypatch):
     monkeypatch.setattr("grader.course.folder.LOCK_SECONDS", 0.05)
     with Folder.open(homework.folder), pytest.raises(grader.GraderError, match="another run"):
