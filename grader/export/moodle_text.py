@@ -4,6 +4,8 @@ import base64
 import html
 import re
 
+from grader.export.question import DATA_LINK, NOT_IN_XML, PLOT
+
 # Moodle's default list. Its filter turns these into pictures, even inside an attribute.
 _EMOTICONS = (
     ":-) :) :-D ;-) :-/ V-. :-P :-p B-) ^-) 8-) :o) :-( :( 8-. :-I :-X 8-o P-| 8-[ xx-P |-. }-] "
@@ -11,9 +13,6 @@ _EMOTICONS = (
 )
 _EMOTICON = re.compile("|".join(map(re.escape, [*_EMOTICONS.split(), "( )"])))
 _LIKE_A_GAP = re.compile(r"\{(?=#\d|\d*:[A-Z])")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_PLOT = re.compile(r'<svg [^>]*?aria-label="([^"]*)" (width="[^"]*").*?</svg>', re.DOTALL)
-_DATA_LINK = re.compile(r'download="([^"]*)" href="data:text/csv;[^",]*base64,([^"]*)"')
 # Moodle decodes a gap's entities once, and no backslash hides a tilde.
 _IN_GAP = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": r"&amp;\#126;"})
 
@@ -38,7 +37,7 @@ def in_gap(text: str) -> str:
 
 def text_element(text: str) -> str:
     """Without CDATA, Moodle loses the spaces between tags."""
-    return f"<text><![CDATA[{_NOT_IN_XML.sub('', text).replace(']]>', ']]]]><![CDATA[>')}]]></text>"
+    return f"<text><![CDATA[{NOT_IN_XML.sub('', text).replace(']]>', ']]]]><![CDATA[>')}]]></text>"
 
 
 def with_files(page: str) -> tuple[str, str]:
@@ -60,4 +59,4 @@ def with_files(page: str) -> tuple[str, str]:
         name = re.sub(r"[^A-Za-z0-9.-]", "_", html.unescape(found[1]))
         return f'download="{found[1]}" href="{attach(name, found[2])}"'
 
-    return _DATA_LINK.sub(data, _PLOT.sub(plot, page)), "".join(files)
+    return DATA_LINK.sub(data, PLOT.sub(plot, page)), "".join(files)

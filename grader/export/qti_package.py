@@ -10,14 +10,12 @@ from markupsafe import Markup
 from grader.course.record import Record
 from grader.exercise.templates import Templates
 from grader.export.archive import Archive
+from grader.export.question import DATA_LINK, NOT_IN_XML, PLOT
 from grader.render.html import Maths, Pages
 
-# Half as fine again as a CSS pixel: sharp enough on a phone, and about 20 kB a plot.
+# Half as fine again as a CSS pixel: sharp enough on a phone, and 20 to 30 kB a plot.
 PIXELS_PER_INCH = 144
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_PLOT = re.compile(r'<svg [^>]*?aria-label="([^"]*)" (width="[^"]*").*?</svg>', re.DOTALL)
-_DATA_LINK = re.compile(r'download="[^"]*" href="data:text/csv;[^",]*base64,([^"]*)"')
 _AS_PAGE = b'#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes(sys.inputs.svg), format: "svg")'
 
 
@@ -34,7 +32,7 @@ class Package:
         self._compiler: Any = None
 
     def render(self, template: str, **context: Any) -> str:
-        return _NOT_IN_XML.sub("", self.pages.render(template, **context))
+        return NOT_IN_XML.sub("", self.pages.render(template, **context))
 
     def add(self, name: str, template: str, **context: Any) -> None:
         self.archive.add(name, self.render(template, **context))
@@ -54,14 +52,14 @@ class Package:
         def plot(found: re.Match[str]) -> str:
             return f'<img src="{attach("png", self._png(found[0]))}" alt="{found[1]}" {found[2]} />'
 
-        page = _DATA_LINK.sub(lambda found: f'href="{attach("csv", base64.b64decode(found[1]))}"', page)
-        return Markup(_PLOT.sub(plot, page)), files
+        page = DATA_LINK.sub(lambda found: f'href="{attach("csv", base64.b64decode(found[2]))}"', page)
+        return Markup(PLOT.sub(plot, page)), files
 
     @staticmethod
     def length_with_links(page: str, link_length: int) -> int:
         """How long the page will be after `with_media`, if a link takes so many characters."""
         link = " " * link_length
-        return len(_DATA_LINK.sub(link, _PLOT.sub(lambda found: link + found[1], page)))
+        return len(DATA_LINK.sub(link, PLOT.sub(lambda found: link + found[1], page)))
 
     def _png(self, svg: str) -> bytes:
         if not self._compiler:

@@ -1,5 +1,6 @@
 """What every LMS export shares: one question for each variant, its gaps, and the line that names it."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +15,10 @@ from grader.exercise.variant import Variant
 from grader.render.problem import Presenter, Problem
 from grader.render.solution import Solver, WorkedSolution
 
+# Our pages hold their plots and data inline. A quiz needs them as files.
+PLOT = re.compile(r'<svg [^>]*?aria-label="([^"]*)" (width="[^"]*").*?</svg>', re.DOTALL)
+DATA_LINK = re.compile(r'download="([^"]*)" href="data:text/csv;[^",]*base64,([^"]*)"')
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _GAP_NAMES = {"interval": ("lower", "upper"), "equation": ("intercept", "slope")}
 
 

@@ -43,7 +43,7 @@ def bank_record(issue, bank_names):
 
 @pytest.fixture(scope="session")
 def zipped():
-    """Exports a record to a zip in memory. Gives the zip, and the steps and notes. Drawing is slow, so optional."""
+    """Exports a record to a zip in memory. Plots are slow, so they are empty unless asked for."""
 
     def export(record, to, plots=False, **options):
         file = io.BytesIO()
