@@ -36,7 +36,7 @@ class Pencil:
 
     def answer_figures(self) -> Array:
         """Most give just what is asked, and some give more."""
-        return self.figures + self.random.choice([0.0, 0.0, 0.0, 0.0, 1.0, 3.0], len(self._eagerness))
+        return np.asarray(self.figures + self.random.choice([0.0] * 4 + [1.0, 3.0], len(self._eagerness)))
 
     def pick(self, ways: Sequence[Array]) -> Array:
         """For each student, one of the ways that gives them a number."""

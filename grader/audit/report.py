@@ -23,7 +23,7 @@ DEFAULT_VARIANTS = 300
 MOST_VARIANTS = 100_000
 # A p-value part is a free mark if a bound answers it for this share of students.
 FREE_MARK = 0.8
-# A band is wrong if it is wider than this share of its key, and honest answers use under this share of it.
+# A band is suspect if it is wider than this share of its key, and honest answers use under this share of it.
 NOTICEABLE_WIDTH, LEAST_USED = 0.02, 0.08
 LEAST_FOR_SLACK = 30
 
@@ -94,11 +94,11 @@ def audit(blueprint: Blueprint, variants: int = DEFAULT_VARIANTS, seed: str = "c
             redraws=by_part.get(task.id, 0.0),
         )
         parts.append(part)
-        warnings += _part_warnings(blueprint, task, questions, part)
-        if task.part.tolerance:
-            faults += [tolerance_fault(blueprint, task, issued, tally)] if tally.is_unfair else []
-        elif not _is_close_call(blueprint, task):
-            faults += _band_faults(blueprint, task, questions, part, tally)
+        warnings += _part_warnings(blueprint, task, questions, part.width or 0.0, tally)
+        if tally.is_unfair and task.part.tolerance:
+            faults.append(tolerance_fault(blueprint, task, issued, tally))
+        elif tally.is_unfair and not _is_close_call(blueprint, task):
+            faults.append(_band_fault(blueprint, task, tally))
     return Audit(
         blueprint.name,
         variants,
@@ -130,7 +130,8 @@ def _redraws(generator: Generator, keys: list[bytes]) -> tuple[dict[str, float],
 
 def _width(task: Task, questions: Sequence[Question]) -> float:
     bands = np.array([accepted(task.part, question) for question in questions])
-    return float(np.median(relative_width([Range(*ends) for ends in bands.transpose(1, 2, 0)])))
+    keys = list(np.array([question.key for question in questions]).T)
+    return float(np.median(relative_width([Range(*ends) for ends in bands.transpose(1, 2, 0)], keys)))
 
 
 def _is_close_call(blueprint: Blueprint, task: Task) -> bool:
@@ -140,30 +141,24 @@ def _is_close_call(blueprint: Blueprint, task: Task) -> bool:
     return not Candidates(blueprint, [Draw(b"")]).holds(task.part.clear, task)[0]
 
 
-def _band_faults(
-    blueprint: Blueprint, task: Task, questions: Sequence[Question], part: PartAudit, tally: Tally
-) -> Iterator[str]:
-    where = f"{blueprint.name}: {task.id}"
-    if tally.is_unfair:
-        example = f", such as {tally.rejected[0][1]}" if tally.rejected and task.term else ""
-        advice = (
-            "Raise `figures`, or set a tolerance"
-            if task.term
-            else "Add `clear:` to keep it from being a close call"
-        )
-        yield f"{where} {tally.harm}{'' if tally.accepted else example}. {advice}."
-    # The band alone decides what is called undetectable, so its width needs a check of its own.
-    if (part.width or 0) > NOTICEABLE_WIDTH and len(tally.spread) >= LEAST_FOR_SLACK:
-        used = [
-            2 * spread / max(high - low for low, high in questions[row].band[: len(questions[row].key)])
-            for row, spread in tally.spread.items()
-        ]
-        if (share := np.quantile(used, 0.9)) < LEAST_USED:
-            yield f"{where} has a band so wide that honest answers use only {share:.0%} of it. Raise `figures`."
+def _band_fault(blueprint: Blueprint, task: Task, tally: Tally) -> str:
+    example = f", such as {tally.rejected[0][1]}" if task.term and not tally.accepted else ""
+    advice = "Raise `figures`" if task.term else "Add `clear:` to keep it from being a close call"
+    return f"{blueprint.name}: {task.id} {tally.harm}{example}. {advice}."
+
+
+def _share_used(questions: Sequence[Question], tally: Tally) -> float:
+    """How much of the band the furthest honest answers reach."""
+    if len(tally.spread) < LEAST_FOR_SLACK:
+        return 1.0
+    lengths = [max(high - low for low, high in each.band[: len(each.key)]) for each in questions]
+    return float(
+        np.quantile([2 * gap / lengths[row] if lengths[row] else 1 for row, gap in tally.spread.items()], 0.9)
+    )
 
 
 def _part_warnings(
-    blueprint: Blueprint, task: Task, questions: Sequence[Question], part: PartAudit
+    blueprint: Blueprint, task: Task, questions: Sequence[Question], width: float, tally: Tally
 ) -> Iterator[str]:
     where, floor = f"{blueprint.name}: {task.id}", blueprint.exercise.p_floor
     if task.is_p_value:
@@ -172,18 +167,22 @@ def _part_warnings(
                 f'{where} is a free mark: "< {floor:g}" is right for {share:.0%} of students. '
                 "Weaken the relationship, test another value with `against`, or lower `p_floor`."
             )
-    elif (part.width or 0) > VAGUE and not task.part.tolerance:
-        yield f"{where} accepts answers within ±{part.width:.0%}, as rounding moves it that far. Raise `figures`."
+    elif width > NOTICEABLE_WIDTH and not task.part.tolerance:
+        # The band alone decides what is called undetectable, so its width needs a check of its own.
+        if (used := _share_used(questions, tally)) < LEAST_USED:
+            yield f"{where} has a band of ±{width:.0%}; honest answers use {used:.0%} of it."
+        elif width > VAGUE:
+            yield f"{where} has a band of ±{width:.0%}, as rounding moves it that far. Raise `figures`."
     if _is_close_call(blueprint, task):
-        yield f"{where} is a close call on these data (`{task.part.clear}` does not hold). Change or remove it."
+        yield f"{where} is a close call on these data: `{task.part.clear}` is false. Change or remove it."
 
 
 def _data_warnings(generator: Generator, issued: Sequence[Variant]) -> Iterator[str]:
     name = generator.blueprint.name
     if generator.plan.bent:
         yield (
-            f"{name}: its conditions change the errors of {generator.plan.bent:.0%} of students, so estimates "
-            "will not follow their usual sampling distributions. Loosen `min`, `max` or `require`."
+            f"{name}: its conditions change the errors of {generator.plan.bent:.0%} of students, "
+            "so estimates will be biased for the true parameters. Loosen `min`, `max` or `require`."
         )
     repeats = len(issued) - len({tuple(sorted(zip(variant.x, variant.y, strict=True))) for variant in issued})
     if repeats and not generator.blueprint.shares_data:

@@ -43,7 +43,10 @@ def _mean(axis: str) -> list[Slip]:
 
 
 def _centred_sum(axes: str) -> list[Slip]:
-    formulas = {"not-centred": lambda whole: whole, "sum-averaged": lambda centred, n: centred / (n - 1)}
+    formulas: dict[str, Function] = {
+        "not-centred": lambda whole: whole,
+        "sum-averaged": lambda centred, n: centred / (n - 1),
+    }
     return _slips(formulas, whole=f"sum_{axes}", centred=f"s{axes}")
 
 

@@ -41,8 +41,9 @@ def command(exercises: tuple[str, ...], variants: int, templates: Path | None) -
 
 def show(audit: "Audit") -> None:
     implausible = f", and {_percent(audit.implausible)} for its conditions" if audit.implausible else ""
-    drawn = f"{terminal.count(audit.variants, 'variant')}; {_percent(audit.redraws)} redrawn for marking{implausible}"
-    click.echo(f"{click.style(audit.exercise, bold=True)}: {drawn}")
+    redrawn = f"{_percent(audit.redraws)} redrawn for marking{implausible}"
+    name = click.style(audit.exercise, bold=True)
+    click.echo(f"{name}: {terminal.count(audit.variants, 'variant')}; {redrawn}")
     rows = [HEADINGS, *map(_cells, audit.parts)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for first, *numbers, last in rows:

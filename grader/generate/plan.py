@@ -15,7 +15,7 @@ from grader.generate.candidates import Candidates
 from grader.generate.errors import HELD_ATTEMPTS
 from grader.generate.streams import Draw, student_key
 from grader.marking.bands import PartBands
-from grader.regression.quantity import Weight
+from grader.regression.quantity import Mistake, Weight
 from grader.regression.samples import Mask
 
 PILOT_SIZE = 400
@@ -61,7 +61,7 @@ class Plan:
     bent: float = 0.0
 
     def breaches(self, candidates: Candidates, task: Task) -> tuple[Mask, NDArray[np.int_]]:
-        """The data sets in which an essential guard of this part is breached, and the cost of all breaches."""
+        """Where an essential guard of this part is breached, and the cost of all its breaches."""
         bands = candidates.bands.of(task, self.figures[task.id])
         essential, cost = ~bands.is_finite, np.zeros(len(candidates.draws), dtype=int)
         for guard in self.guards[task.id]:
@@ -129,6 +129,12 @@ def _most_extra(blueprint: Blueprint, weight: Weight) -> int:
     return MOST_EXTRA_FIGURES[weight] if has_data else int(blueprint.exercise.figures < 4)
 
 
+def _weight(blueprint: Blueprint, task: Task, mistake: Mistake) -> Weight:
+    # With many points the normal tail is nearly right, and nobody has a use for a p-value to six figures.
+    is_lesser = task.is_p_value and mistake.weight is Weight.CLASSIC and not _is_small(blueprint)
+    return Weight.NEAR if is_lesser else mistake.weight
+
+
 def _is_sharp(task: Task, limit: float, bands: PartBands) -> bool:
     # Tails move far more than the statistics that give them, and are read only for their size.
     return task.is_p_value or bool(np.median(bands.width) <= limit)
@@ -145,8 +151,6 @@ def _figures_for(pilot: Candidates, task: Task) -> int:
     blueprint, default = pilot.blueprint, pilot.blueprint.exercise.figures
 
     def fewest(weight: Weight, will_do: Callable[[PartBands], bool]) -> int:
-        # Nobody has a use for a p-value to six figures.
-        weight = Weight.ORDINARY if task.is_p_value and weight is Weight.CLASSIC else weight
         levels = range(default, default + _most_extra(blueprint, weight) + 1)
         return next((figures for figures in levels if will_do(pilot.bands.of(task, figures))), default)
 
@@ -157,7 +161,7 @@ def _figures_for(pilot: Candidates, task: Task) -> int:
             is_read_off and not blueprint.output_cells.issuperset(mistake.formula.inputs)
         )
         if not is_excused:
-            needed.append(fewest(mistake.weight, partial(_separates, place)))
+            needed.append(fewest(_weight(blueprint, task, mistake), partial(_separates, place)))
     return max(needed)
 
 
@@ -170,7 +174,7 @@ def _guards(pilot: Candidates, figures: dict[str, int]) -> dict[str, list[Guard]
     for task in numeric_tasks(blueprint):
         bands = pilot.bands.of(task, figures[task.id])
         for place, landing in enumerate(bands.landings):
-            weight, rate = landing.mistake.weight, landing.passes.mean()
+            weight, rate = _weight(blueprint, task, landing.mistake), landing.passes.mean()
             is_classic = weight is Weight.CLASSIC
             if is_classic and rate > HOPELESS[weight] and _is_small(blueprint):
                 # If more figures would tell it apart, being stuck on it is what calls for them.

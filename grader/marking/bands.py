@@ -35,7 +35,7 @@ def facet_values(kind: str, numbers: Sequence[Value]) -> Sequence[Value]:
 
 def within(values: Sequence[float], band: Sequence[Ends | None]) -> bool:
     # A plain loop: this runs for every answer and every known mistake, and all() takes twice as long.
-    for place, ends in enumerate(band):
+    for place, ends in enumerate(band):  # noqa: SIM110
         if ends and not ends[0] <= values[place] <= ends[1]:
             return False
     return True
@@ -57,11 +57,12 @@ def accepted(part: Part, question: Question) -> tuple[Ends, ...]:
     return tuple(around(Decimal(repr(key))) for key in question.key)
 
 
-def relative_width(band: Facets) -> Array:
+def relative_width(band: Facets, key: Sequence[Array]) -> Array:
     """Half of a band's length as a share of its middle. Of an interval, the half-width is what counts."""
     with np.errstate(all="ignore"):
         shares = [(high - low) / np.abs(high + low) for low, high in (band[3:] or band)]
-    return np.asarray(np.nan_to_num(np.max(shares, axis=0), posinf=np.inf))
+    # A true zero has no size to compare with.
+    return np.asarray(np.where(np.all(key, axis=0), np.nan_to_num(np.max(shares, axis=0)), 0.0))
 
 
 def answered_before(blueprint: Blueprint, task: Task) -> int:
@@ -109,7 +110,7 @@ def _ends(centre: Range, half: Range) -> tuple[Range, Range]:
 
 
 def _written(task: Task, spans: Sequence[Range], figures: int, whole: bool) -> list[Facets]:
-    """Just these results, rounded as asked, with none of a band's margins: in each form that they can take."""
+    """Just these results, rounded as asked, without a band's margins, in each form that they can take."""
     rounded = [span if whole else kept(kept(span, figures + 1), figures) for span in spans]
     if task.kind != "interval":
         return [rounded]
@@ -153,7 +154,7 @@ class PartBands:
 
     @property
     def width(self) -> Array:
-        return relative_width(self.band)
+        return relative_width(self.band, self.key)
 
 
 class Bands:

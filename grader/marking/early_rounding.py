@@ -33,7 +33,7 @@ class _Habits(Exact):
 
     @cached_property
     def _scales(self) -> Array:
-        return 10.0 ** -np.arange(1, self.figures + 1)[:, None]
+        return np.array([[10.0**-extra] for extra in range(1, self.figures + 1)])
 
     def rounded(self, value: Array, first: int) -> Array:
         """`value` as it is kept by each habit from the `first` on."""

@@ -211,7 +211,8 @@ class Marker:
                 numbers, digits = [bound], [0]
             rows.append([is_wrong and numbers is not nothing, *numbers, *digits])
         columns = np.array(rows, dtype=float).T.copy()
-        return Answers(task, first.figures, *np.split(columns[1:], 2), wrong=columns[0] > 0)
+        typed_numbers, typed_digits = np.split(columns[1:], 2)
+        return Answers(task, first.figures, typed_numbers, typed_digits, wrong=columns[0] > 0)
 
     def _name_early_rounding(
         self,

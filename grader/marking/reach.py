@@ -97,6 +97,12 @@ class Reach:
         if route.bound:
             with np.errstate(all="ignore"):
                 return route.bound(Working(fits.samples, fits.lookup(term), lookup, self.figures + 1))
-        return route.formula.evaluate(
-            Rounded(fits.samples, None if route.unrounded else self.figures + 1), lookup
-        )
+        arithmetic = Rounded(fits.samples, None if route.unrounded else self.figures + 1)
+        if not route.twice:
+            return route.formula.evaluate(arithmetic, lookup)
+        # A range used twice would count as two values, so each of its ends is taken in turn.
+        inputs = {name: lookup(name) for name in route.formula.inputs}
+        ends = [inputs | {route.twice: Range.point(end)} for end in inputs[route.twice]]
+        span = hull(*(route.formula.evaluate(arithmetic, each.__getitem__) for each in ends))
+        # Values between the ends may round less luckily.
+        return span.widened(10.0**-self.figures * span.size)

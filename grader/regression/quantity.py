@@ -57,10 +57,12 @@ class Route:
     needs: Literal["hand", "paper"] | None = None
     # Works back from a later quantity, so it applies only where that one is printed or already answered.
     backward: bool = False
-    # Students take this step back even to a value that they are not asked for.
-    in_passing: bool = False
+    # Once this input is written down, students take the step back even on the way to something else.
+    in_passing: str = ""
     # A less usual route that magnifies rounding. It is covered from working, but not from reused answers.
     afresh: bool = False
+    # An input that appears twice, to whose changes the result responds in one direction only.
+    twice: str = ""
     # The rule on the sheet forbids rounding inside this route.
     unrounded: bool = False
     # Replaces step-by-step intervals where those would be too wide or miss a source of error.

@@ -52,27 +52,21 @@ class RouteMap:
                 self.forward[term].append(route)
         self.backward: dict[Term, list[Route]] = {term: [] for term in self._terms}
         for term, route in self._open_routes(backward=True):
-            if route not in self.forward[term] and self._can_work_back(route, term):
+            if route not in self.forward[term] and self._can_work_back(route, term, self._first_place(term)):
                 self.backward[term].append(route)
         self._derived: dict[tuple[Term, int], Derivation] = {}
         self._distinct: dict[tuple[object, ...], Derivation] = {}
 
     def derivation(self, term: Term, answered: int | None = None) -> Derivation:
         """How a student who has given this many of the `asked` values, or all, can have found a term."""
-        places = [place for place, asked in enumerate(self.asked) if asked == term]
-        answered = min(
-            len(self.asked) if answered is None else answered, places[-1] if places else len(self.asked)
-        )
+        answered = min(len(self.asked) if answered is None else answered, self._first_place(term))
         if (term, answered) not in self._derived:
             ways = [(route, answered) for route in self.forward.get(term, ())]
             for route in self.backward.get(term, ()) if answered > _FORWARD_ONLY else ():
-                inputs = self.inputs(route, term)
-                if earlier := [
-                    self.asked.index(each) for each in inputs if each in self.asked[: max(answered, 0)]
-                ]:
-                    ways.append((route, max(earlier)))
-                elif any(map(self.is_printed, inputs)):
-                    ways.append((route, min(answered, 0) - 1))
+                if self._can_work_back(route, term, answered):
+                    places = map(self._first_place, self.inputs(route, term))
+                    earlier = [place for place in places if place < answered]
+                    ways.append((route, max(earlier, default=min(answered, 0) - 1)))
             steps = tuple(
                 (route, tuple(self.derivation(source, before) for source in self.inputs(route, term)))
                 for route, before in ways
@@ -150,15 +144,20 @@ class RouteMap:
                 self.known.add(term)
                 self.taught[term] = route
 
-    def _can_work_back(self, route: Route, term: Term) -> bool:
-        inputs = [source for source in self.inputs(route, term) if not self.table[source.name].never_rounded]
-        place = self.asked.index(term) if term in self.asked else len(self.asked)
-        earlier = [source for source in self.inputs(route, term) if source in self.asked[:place]]
-        printed = [source for source in inputs if self.is_printed(source)]
-        if self._leads_to([source for source in inputs if source not in earlier + printed], term):
-            return False
-        # Squaring σ̂ is natural anywhere, but nobody rebuilds a number from several others
-        # if it is printed, or if they are not asked for it and have another way.
-        if len(inputs) > 1 and (self.is_printed(term) or not (term in self.asked or route.in_passing)):
-            return False
-        return bool(earlier or printed)
+    def _can_work_back(self, route: Route, term: Term, answered: int) -> bool:
+        inputs = self.inputs(route, term)
+        earlier = {source for source in inputs if source in self.asked[: max(answered, 0)]}
+        written = earlier | set(filter(self.is_printed, inputs))
+        rounded = {source for source in inputs if not self.table[source.name].never_rounded}
+        if route.in_passing:
+            return any(source.name == route.in_passing for source in written) and not self.is_printed(term)
+        # Squaring σ̂ is natural anywhere, but nobody rebuilds a printed number from several others.
+        if self.is_printed(term) and len(inputs) > 1:
+            return len(rounded) <= 1 and bool(earlier)
+        # Where every way is backward, as with R's output alone, one is as natural as another.
+        if term in self.taught and self.taught[term].backward:
+            return not self._leads_to(rounded - written, term)
+        return bool(written) and rounded <= written and (len(rounded) <= 1 or term in self.asked)
+
+    def _first_place(self, term: Term) -> int:
+        return self.asked.index(term) if term in self.asked else len(self.asked)

@@ -222,7 +222,7 @@ QUANTITIES = (
         (
             Route("ss_regression / sigma2"),
             Route("t_b1^2"),
-            Route("df * r2 / (1 - r2)", "paper", backward=True),
+            Route("df * r2 / (1 - r2)", "paper", backward=True, twice="r2"),
         ),
         domain=POSITIVE,
         mistakes=(
