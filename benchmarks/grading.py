@@ -22,7 +22,7 @@ from grader.generate.variants import Generator
 from grader.tables import csv_text
 
 TWO_MORE_PARTS = "  - ask: se_b1\n  - ask: r2\n"
-# The chance of a slip in each answer. With the second, about a third of the answers are not correct.
+# The chance of a slip in each answer. With the second, over a third of the answers are not correct.
 ORDINARY, A_THIRD = 0.12, 0.25
 COPYING = (("birth-weight", 300), ("birth-weight", 2000), ("child-growth", 2000))
 CLASSES, COPIES_IN_A_CLASS = 20, 20
@@ -105,7 +105,8 @@ def copying() -> None:
         total = CLASSES * COPIES_IN_A_CLASS
         print(
             f"{name}, {CLASSES} classes of {count:,}: {false} flags where nobody copied (target 0); "
-            f"{found} of {total} whole copies found, {found / total:.1%} (target 95%), with {mistaken} other flags"
+            f"{found} of {total} whole copies found, {found / total:.1%} (target 95%), "
+            f"with {mistaken} other flags"
         )
 
 

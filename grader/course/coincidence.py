@@ -54,12 +54,13 @@ class Coincidence:
             ordered.searchsorted(keys) + ordered.searchsorted(keys, "right")
             for keys, ordered in zip(self._keys.T, self._sorted.T, strict=True)
         ]
-        scores = ndtri(np.array(ranks).T / (2 * len(self._keys)))
-        return np.asarray((scores - scores.mean(axis=0)) / np.maximum(scores.std(axis=0), 1e-9))
+        return _standardised(ndtri(np.array(ranks).T / (2 * len(self._keys))))
 
     @cached_property
-    def _correlations(self) -> Array:
-        return np.asarray(np.einsum("ij,ik->jk", self._scores, self._scores) / len(self._keys))
+    def _correlations(self) -> list[Array]:
+        """Of the scores, and of the keys themselves, which show an interval's ends to be tied to its centre."""
+        scales = self._scores, _standardised(self._keys)
+        return [np.einsum("ij,ik->jk", each, each) / len(each) for each in scales]
 
     def _freedom(self, column: int, known: Sequence[int]) -> float:
         """The share of a column's spread that is left when the `known` columns are."""
@@ -68,8 +69,7 @@ class Coincidence:
         case = (column, *sorted(known))
         if case not in self._freedoms:
             count = len(self._keys)
-            among, towards = self._correlations[np.ix_(known, known)], self._correlations[known, column]
-            left = 1 - float(towards @ np.linalg.lstsq(among, towards, rcond=None)[0])
+            left = min(_unexplained(each, column, known) for each in self._correlations)
             spare = count - 1 - len(known)
             straight = math.sqrt(max(left, 0) * (count - 1) / spare) if spare > 0 else 0.0
             singly = (
@@ -79,9 +79,20 @@ class Coincidence:
         return self._freedoms[case]
 
     def _roughness(self, column: int, other: int) -> float:
-        """The spread of either between neighbours in the other. It sees relations that bend, as p does in t."""
+        """The spread of either between neighbours in the other. It sees bends, as of p against t."""
         steps = (
             np.diff(self._scores[self._keys[:, by].argsort(), of])
             for of, by in ((column, other), (other, column))
         )
         return min(math.sqrt(float((each**2).mean()) / 2) for each in steps)
+
+
+def _standardised(values: Array) -> Array:
+    spread = values.std(axis=0)
+    return np.asarray((values - values.mean(axis=0)) / np.where(spread > 0, spread, 1))
+
+
+def _unexplained(correlations: Array, column: int, known: Sequence[int]) -> float:
+    """1 − R², for one column regressed on others."""
+    among, towards = correlations[np.ix_(known, known)], correlations[known, column]
+    return 1 - float(towards @ np.linalg.lstsq(among, towards, rcond=None)[0])

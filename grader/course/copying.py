@@ -124,19 +124,21 @@ def resemblances(record: Record, results: Sequence[Result]) -> list[Resemblance]
     for row, rank, found in _weighed(record, numbers, *_candidates(numbers, suspects)):
         if row not in best or rank < best[row][0]:
             best[row] = rank, found
-    # Many honest students make one unexplained slip and few make several, so the groups are tested apart.
-    flagged = [
-        found
-        for group in (suspects & (unexplained == 1), suspects & (unexplained > 1))
-        for found in _significant([found for row, (_, found) in best.items() if group[row]], int(group.sum()))
-    ]
+    # Many honest students make one slip and carry it through, and few make several that nothing explains.
+    # So these groups are tested apart, each with its share of the allowance for false flags.
+    one_slip = numbers.parts_in(numbers.standing > FOLLOWS) == 1
+    groups = ((one_slip, 0.05), (~one_slip & (unexplained == 1), 0.35), (unexplained > 1, 0.6))
+    flagged: list[Resemblance] = []
+    for group, share in groups:
+        matched = [found for row, (_, found) in best.items() if group[row]]
+        flagged += _significant(matched, int((group & suspects).sum()), share * FALSE_FLAGS)
     return sorted(flagged, key=lambda each: each.chance)
 
 
-def _significant(found: list[Resemblance], tested: int) -> list[Resemblance]:
-    """The Benjamini–Hochberg rule, with half of the allowance for false flags."""
+def _significant(found: list[Resemblance], tested: int, allowance: float) -> list[Resemblance]:
+    """The Benjamini–Hochberg rule, under which a crowd of copies does not raise the bar for each."""
     found = sorted(found, key=lambda each: each.chance)
-    passing = (rank for rank, each in enumerate(found, 1) if each.chance * tested <= FALSE_FLAGS / 2 * rank)
+    passing = (rank for rank, each in enumerate(found, 1) if each.chance * tested <= allowance * rank)
     return found[: max(passing, default=0)]
 
 
@@ -213,12 +215,11 @@ def _evidence(
     counted: list[int] = []
     ways, touched, exercises = 1, 0, dict.fromkeys(exercise_of.tolist())
     for exercise in exercises:
-        eligible = (exercise_of == exercise) & (standing > NO_NUMBER)
-        if not (matches[eligible].all() and (standing[eligible] > RIGHT).any()):
-            eligible &= standing > FOLLOWS
-        if hits := np.flatnonzero(eligible & matches).tolist():
+        answered = (exercise_of == exercise) & (standing > NO_NUMBER)
+        is_whole = matches[answered].all() and (standing[answered] > RIGHT).any()
+        if hits := np.flatnonzero(answered & matches & (is_whole | (standing > FOLLOWS))).tolist():
             counted += hits
-            ways *= math.comb(len(set(part_of[eligible])), len(set(part_of[hits])))
+            ways *= 1 if is_whole else math.comb(len(set(part_of[answered])), len(set(part_of[hits])))
             touched += 1
     if len(set(part_of[counted])) < 2:
         return [], 1
