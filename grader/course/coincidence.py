@@ -58,7 +58,7 @@ class Coincidence:
 
     @cached_property
     def _correlations(self) -> list[Array]:
-        """Of the scores, and of the keys themselves, which show an interval's ends to be tied to its centre."""
+        """Of the scores, and of the keys themselves, which tie an interval's ends to its centre."""
         scales = self._scores, _standardised(self._keys)
         return [np.einsum("ij,ik->jk", each, each) / len(each) for each in scales]
 
