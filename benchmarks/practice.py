@@ -20,7 +20,7 @@ from urllib.parse import urlencode
 from grader.practice.catalogue import Catalogue
 from grader.practice.drill import Posed
 
-STUDENTS, PAUSE, WARM_UP_SECONDS, TIMEOUT = 300, 2.0, 12, 30
+STUDENTS, PAUSE, TIMEOUT = 300, 2.0, 30
 # How a student's actions divide, and how often an answer is wrong.
 ACTIONS = {"new problem": 1, "echo": 3, "check": 4, "hint": 1}
 WRONG_SHARE = 0.35
@@ -132,12 +132,10 @@ def main() -> None:
     seconds = min(float(sys.argv[1]) if len(sys.argv) > 1 else 20, 120)
     drills = Catalogue().drills
     with server() as port:
-        ready = time.monotonic() + WARM_UP_SECONDS
         students = [
             Student(port, drills[at % len(drills)].problem(1 + at // len(drills)), at)
             for at in range(STUDENTS)
         ]
-        time.sleep(max(0, ready - time.monotonic()))
         singly = asyncio.run(alone(students[: len(drills)]))
         times, errors = asyncio.run(together(students, seconds))
     for action, label in (

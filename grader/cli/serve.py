@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 )
 def command(folders: tuple[Path, ...], **options: Any) -> None:
     """Serve practice in the browser: the bank, and each DIR's exercises."""
+    if sys.stderr.isatty():
+        click.echo("Preparing the exercises...", err=True)
     grader.serve(folders, ready=_announce, **options)
 
 

@@ -35,7 +35,7 @@ PATIENCE = 20
 
 _blocks: Recent["_Block"] = Recent(POINTS_KEPT)
 # All exercises draw their made-up names from one Faker, which is reseeded for each.
-_drawing = Lock()
+drawing = Lock()
 # Exercises with the same templates share their compiled form.
 pages_for = lru_cache(maxsize=64)(Pages)
 
@@ -96,6 +96,10 @@ class Drill:
             if (ask := task.part.ask) in known
         }
 
+    def prepare(self) -> None:
+        """Do now what the first visitor would otherwise wait for."""
+        self.another().mark(dict.fromkeys(self.skills, ""))
+
     def problem(self, number: int) -> "Posed":
         if not 1 <= number <= LAST_NUMBER:
             raise GraderError(f"Practice problems are numbered from 1 to {LAST_NUMBER}. Choose one of those.")
@@ -131,7 +135,7 @@ class Drill:
         start = number - (number - 1) % self._block_size
         if block := _blocks.get((self, start)):
             return block
-        with _drawing:
+        with drawing:
             if block := _blocks.get((self, start)):
                 return block
             numbers = range(start, min(start + self._block_size, LAST_NUMBER + 1))

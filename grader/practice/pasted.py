@@ -15,6 +15,7 @@ _STARTS_AS_A_NUMBER = re.compile(r"[-+−–£$€]?[.,]?\d")
 _LISTED = re.compile(r"([^\W\d][^:=<\t]{0,80})(?::|=|<-)(?: *c?[(\[{])?([^)\]}]*)[)\]}]?")
 # As in "(1, 2), (3, 5)".
 _POINT = re.compile(r"\(([^()\n]{1,80})\)")
+_ADVICE_FOR_FILES = re.compile(r", or (save the file as XLSX|NA if it is missing|leave the cell empty)")
 _HEADING = "column\u2063"
 
 
@@ -49,7 +50,7 @@ def read_pasted(text: str, decimal_mark: DecimalMark | None = None) -> Numbers:
         return numbers_in(table, order, decimal_mark)
     except GraderError as error:
         message = re.sub(rf"^{NAME}:(\d+)", rf"{NAME}, line \1", str(error))
-        raise GraderError(message.replace(", or save the file as XLSX", "")) from error
+        raise GraderError(_ADVICE_FOR_FILES.sub("", message)) from error
 
 
 def _cells(text: str) -> tuple[list[Row], str]:

@@ -8,7 +8,7 @@ import socket
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from importlib.util import find_spec
+from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Thread
 from typing import Any, NamedTuple
@@ -43,10 +43,7 @@ def serve(
     by default it is on only where there are no folders. Extra `workers` are spawned processes, so a
     script needs the usual `if __name__ == "__main__":`.
     """
-    if not all(map(find_spec, WEB_EXTRA)):
-        raise GraderError(
-            'The server needs the web extra. Install it with: pip install "regression-grader[web]"'
-        )
+    starting.require_extra()
     if paths := [str(Path(folder).resolve()) for folder in folders]:
         os.environ["GRADER_FOLDERS"] = os.pathsep.join(dict.fromkeys(paths))
     if own_data is not None:
@@ -56,9 +53,12 @@ def serve(
     os.environ.setdefault("GRADER_HOSTS", "*" if is_everywhere else shown)
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         notes = _set_up()
-        spawning = multiprocessing.get_context("spawn")
-        for _ in range((workers or min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS)) - 1):
-            spawning.Process(target=_extra_worker, args=(listener,), daemon=True).start()
+        if extra := (workers or min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS)) - 1:
+            # All start warm and together. Otherwise the first would take a whole class's connections.
+            starting = [_spawn(listener) for _ in range(extra)]
+            _warm_up()
+            for pipe in starting:
+                pipe.poll(None)
         ready(
             Serving(f"http://{'localhost' if is_everywhere else shown}:{listener.getsockname()[1]}/", notes)
         )
@@ -78,21 +78,17 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _set_up() -> list[str]:
     """Make the secrets and the database, and read the folders. Returns what the instructor should know."""
+    starting.prepare()
     from django.conf import settings
-    from django.core.management import call_command
-    from django.db import DatabaseError, connections
 
-    from grader.web import home, site, wsgi  # noqa: F401 - importing wsgi sets Django up
+    from grader.web import site
 
     notes = list(site.catalogue().refused.values())
-    try:
-        with home.lock():
-            call_command("migrate", verbosity=0, interactive=False)
-    except DatabaseError as error:
-        raise GraderError(
-            f"The database cannot be used: {error}\nCheck DATABASE_URL or GRADER_HOME."
-        ) from error
-    connections.close_all()
+    if settings.GRADER_FOLDERS:
+        notes.append(
+            "For graded work, `grader admin links DIR` gives the students' links, "
+            "and `grader admin login NAME DIR` a login for /instructor/."
+        )
     if settings.GRADER_FOLDERS and not settings.GRADER_OWN_DATA:
         notes.append(
             "The page for pasted data is off, as it would check graded answers. --own-data opens it."
@@ -100,7 +96,26 @@ def _set_up() -> list[str]:
     return notes
 
 
-def _extra_worker(listener: socket.socket) -> None:
+def _warm_up() -> None:
+    from grader.web import site, wsgi  # noqa: F401 - importing wsgi sets Django up
+
+    for drill in site.catalogue().drills:
+        with suppress(GraderError):
+            drill.prepare()
+    # What is loaded by now stays for good, and collections that walked it would stall replies.
+    gc.freeze()
+
+
+def _spawn(listener: socket.socket) -> Connection:
+    """Start a worker. It writes to the pipe when it is ready."""
+    spawning = multiprocessing.get_context("spawn")
+    ours, theirs = spawning.Pipe(duplex=False)
+    with theirs:
+        spawning.Process(target=_extra_worker, args=(listener, theirs), daemon=True).start()
+    return ours
+
+
+def _extra_worker(listener: socket.socket, ready: Connection) -> None:
     def end_with_parent() -> None:
         parent = multiprocessing.parent_process()
         assert parent
@@ -110,6 +125,8 @@ def _extra_worker(listener: socket.socket) -> None:
     # However the first process ends, even if it is killed, the others go too and free the port.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=end_with_parent, daemon=True).start()
+    _warm_up()
+    ready.send(True)
     _work(listener)
 
 
@@ -118,7 +135,6 @@ def _work(listener: socket.socket) -> None:
     from waitress.channel import HTTPChannel
     from waitress.server import create_server
 
-    from grader.web import site
     from grader.web.wsgi import application
 
     class PatientChannel(HTTPChannel):
@@ -128,15 +144,6 @@ def _work(listener: socket.socket) -> None:
             is_in_hand = self.requests and self.total_outbufs_len < self.adj.outbuf_high_watermark
             return not is_in_hand and bool(super().writable())
 
-    def warm_up() -> None:
-        for drill in drills:
-            with suppress(GraderError):
-                drill.another()
-        # What is loaded by now stays for good, and collections that walk it would stall replies.
-        gc.freeze()
-
-    drills = site.catalogue().drills
-    Thread(target=warm_up, daemon=True).start()
     server: Any = create_server(
         application,
         sockets=[listener],

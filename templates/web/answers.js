@@ -9,12 +9,29 @@
   let typing;
 
   // One request at a time, since each carries the state that the one before it returned.
-  const send = (action, then) => {
-    queue = queue.then(() => exchange(action)).then(then, () => action !== "read" && say(form.dataset.failed, true));
-  };
+  function send(action, then, body) {
+    const isEcho = action === "read";
+    queue = queue
+      .then(() => form.classList.toggle("busy", !isEcho))
+      .then(() => exchange(action, body))
+      .then(then, () => isEcho || say(form.dataset.failed, true))
+      .finally(() => form.classList.remove("busy"));
+  }
 
-  async function exchange(action) {
-    const body = new URLSearchParams(new FormData(form));
+  const fields = () => new URLSearchParams(new FormData(form));
+
+  // A phone may reload the tab while its owner is in the calculator, so the tab keeps the work.
+  // Pasted data have no address of their own to keep it under, and storage may be blocked.
+  function draft(text) {
+    try {
+      if (form.elements.data) return null;
+      return text ? sessionStorage.setItem(location.pathname, text) : sessionStorage.getItem(location.pathname);
+    } catch {
+      return null;
+    }
+  }
+
+  async function exchange(action, body = fields()) {
     body.set("do", action);
     const options = { method: "POST", body, headers: { "X-Changes-Only": "1" }, signal: AbortSignal.timeout(TIMEOUT_MS) };
     const response = await fetch(location.pathname, options);
@@ -27,6 +44,7 @@
       if (old.innerHTML !== fresh.innerHTML) old.replaceChildren(...fresh.childNodes);
     }
     hideStaleVerdicts();
+    draft(String(fields()));
   }
 
   function hideStaleVerdicts() {
@@ -80,4 +98,10 @@
     clearTimeout(typing);
     if (target.type === "text") typing = setTimeout(() => send("read"), PAUSE_MS);
   });
+
+  if (draft()) {
+    const saved = new URLSearchParams(draft());
+    for (const [name, value] of saved) if (name.startsWith("answer.") && form.elements[name]) form.elements[name].value = value;
+    send("start", undefined, saved);
+  }
 })();

@@ -56,6 +56,8 @@ def test_a_problem_by_keyboard_alone(page, url, right):
     expect(page.get_by_role("status")).to_contain_text("All correct")
     expect(page.locator(".finish svg")).to_contain_text("Your line")
     assert page.evaluate("window.stayed")
+    page.reload()
+    expect(page.locator(".mark.correct:visible")).to_have_count(4)
 
 
 def test_copying_and_a_lost_connection(page, url):

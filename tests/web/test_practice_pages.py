@@ -33,7 +33,7 @@ def test_the_home_page_lists_the_bank(client):
         assert f'href="/practice/{each.name}/"' in text
 
 
-def test_every_exercise_can_be_solved_and_needs_no_inline_code(client, catalogue):
+def test_exercises_can_be_solved_and_need_no_inline_code(client, catalogue):
     for drill in catalogue.drills[::3]:
         answers = {f"answer.{each.id}": each.typed for each in drill.problem(1).solution.parts}
         helps = {f"help.{task.id}": "2" for task in drill.blueprint.tasks}
