@@ -14,13 +14,14 @@ from threading import Thread
 from typing import Any, NamedTuple
 
 from grader.errors import GraderError
+from grader.web import starting
 
-WEB_EXTRA = ("django", "waitress", "dj_database_url", "platformdirs")
 MOST_DEFAULT_WORKERS = 2
 THREADS = 12
 # Windows can watch only 512 sockets in one process.
 CONNECTIONS = 500 if sys.platform == "win32" else 900
 IDLE_SECONDS = 30
+FORWARDED = {"x-forwarded-for", "x-forwarded-proto"}
 
 
 class Serving(NamedTuple):
@@ -37,9 +38,9 @@ def serve(
     own_data: bool | None = None,
     ready: Callable[[Serving], None] = print,
 ) -> None:
-    """Serve practice on the bank and on these assignment folders, until interrupted. Call it once.
+    """Serve practice, and graded work from these assignment folders and from any LMS, until interrupted.
 
-    Port 0 takes any free port; `ready` is told which. `own_data` turns the page for pasted data on or off:
+    Call it once. Port 0 takes any free port; `ready` is told which. `own_data` turns the page for pasted data on or off:
     by default it is on only where there are no folders. Extra `workers` are spawned processes, so a
     script needs the usual `if __name__ == "__main__":`.
     """
@@ -55,9 +56,9 @@ def serve(
         notes = _set_up()
         if extra := (workers or min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS)) - 1:
             # All start warm and together. Otherwise the first would take a whole class's connections.
-            starting = [_spawn(listener) for _ in range(extra)]
+            pipes = [_spawn(listener) for _ in range(extra)]
             _warm_up()
-            for pipe in starting:
+            for pipe in pipes:
                 pipe.poll(None)
         ready(
             Serving(f"http://{'localhost' if is_everywhere else shown}:{listener.getsockname()[1]}/", notes)
@@ -137,6 +138,9 @@ def _work(listener: socket.socket) -> None:
 
     from grader.web.wsgi import application
 
+    # isort: split
+    from grader.web.lti import outbox
+
     class PatientChannel(HTTPChannel):
         def writable(self) -> bool:
             # While a thread is sending, waitress's loop would spin on this socket and take the GIL from it.
@@ -144,6 +148,8 @@ def _work(listener: socket.socket) -> None:
             is_in_hand = self.requests and self.total_outbufs_len < self.adj.outbuf_high_watermark
             return not is_in_hand and bool(super().writable())
 
+    outbox.start()
+    forwarding: dict[str, Any] = {"trusted_proxy": settings.GRADER_PROXY, "trusted_proxy_headers": FORWARDED}
     server: Any = create_server(
         application,
         sockets=[listener],
@@ -154,6 +160,7 @@ def _work(listener: socket.socket) -> None:
         max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         max_request_header_size=32 * 1024,
         ident="grader",
+        **(forwarding if settings.GRADER_PROXY else {}),
     )
     server.channel_class = PatientChannel
     server.run()
