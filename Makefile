@@ -22,6 +22,7 @@ lint: .venv/tools
 bench: .venv/tools
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/exporting.py
+	$(BIN)/python benchmarks/grading.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -8,8 +8,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
 from types import SimpleNamespace
@@ -417,8 +416,7 @@ _PLAIN_NUMBER = r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?"
 _PLAIN_NUMBERS = re.compile(rf"{_PLAIN_NUMBER}(?:;{_PLAIN_NUMBER})*")
 
 
-@lru_cache(maxsize=4096, typed=True)  # most cells of a class's marks are repeats
-def _written(value: Hashable) -> str:
+def _written(value: object) -> str:
     if not isinstance(value, str):
         return _cell_text(value)
     return "'" + value if _FORMULA.match(value) and not _PLAIN_NUMBERS.fullmatch(value) else value
