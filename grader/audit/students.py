@@ -45,6 +45,10 @@ class Notebook:
     def _is_printed(self, key: Key) -> bool:
         return key.name in self._printed and not key.settings
 
+    def _is_read_off(self, key: Key) -> bool:
+        blueprint = self.sheets.blueprint
+        return key.name in self.sheets.printed and key.name not in blueprint.hidden and not key.settings
+
     def _is_written(self, key: Key) -> bool:
         return key in self.answered or self._is_printed(key)
 
@@ -53,12 +57,17 @@ class Notebook:
 
         def is_open(way: Way) -> bool:
             inputs = [self.sheets.key(name, key.settings) for name in way.inputs]
+            # With only the output to go on, a printed value is checked against its neighbours or not at all.
+            if self._is_printed(key) and not (self._software or self._open["hand"]):
+                return not way.backward and all(
+                    self._is_given(each) or self._is_printed(each) for each in inputs
+                )
             combines = sum(each.name not in FACTS for each in inputs) > 1
             # With a written value in hand, students work back to what is asked, or by one simple step.
             has_all = all(each.name in FACTS or self._is_written(each) for each in inputs)
             is_wanted = way.in_passing or not combines or (has_all and not pending and key not in self.asked)
             is_natural = not way.backward or (
-                is_wanted and self._is_written(inputs[0]) and not self._is_printed(key)
+                is_wanted and self._is_written(inputs[0]) and not self._is_read_off(key)
             )
             left = steps_back - (not is_natural)
             return left >= 0 and all(self._can_get(each, pending | {key}, left) for each in inputs)
@@ -83,9 +92,7 @@ class Notebook:
             if not (ways or results):
                 ways = self._ways_to(key, pending, steps_back)
         for way in ways:
-            use = partial(
-                self._bare if way.unrounded else self.use, pending=pending | {key}, reuse=not way.afresh
-            )
+            use = partial(self._input_to, way, pending | {key})
             results.append(sheets.apply(way, key.settings, use))
         value = self.pencil.pick(results or [true])
         least, most = LIMITS.get(key.name, (-np.inf, np.inf))
@@ -94,13 +101,19 @@ class Notebook:
         value = np.where(np.isnan(slip), value, slip)
         return self._kept(key, value, self.pencil.working(value))
 
+    def _input_to(self, way: Way, pending: frozenset[Key], key: Key) -> Any:
+        if way.backward and self._is_printed(key) and key not in self.answered and key.name not in FACTS:
+            return Working(self.pencil.pick(self.sheets.printed[key.name]), self.pencil)
+        value = self.use(key, pending, reuse=not way.afresh)
+        return bare(value) if way.unrounded else value
+
     def _kept(self, key: Key, value: Array, rounded: Array) -> Array:
         if key.name in MEANS:
             return np.where(self.sheets.exact_means, rounded, value)
         return value if key.name in FACTS else rounded
 
-    def _bare(self, key: Key, pending: frozenset[Key] = frozenset(), reuse: bool = True) -> Any:
-        return bare(self.use(key, pending, reuse))
+    def _bare(self, key: Key, pending: frozenset[Key] = frozenset()) -> Any:
+        return bare(self.use(key, pending))
 
     def use(self, key: Key, pending: frozenset[Key] = frozenset(), reuse: bool = True) -> Any:
         """A value as it goes into further working: as it was worked out, or as it was answered."""
@@ -122,6 +135,11 @@ class Notebook:
             earlier = [self._worked[key]] if key in self._worked else []
             self._worked[key] = self.pencil.pick([self._work(key, frozenset()), *earlier])
         return np.asarray(self._bare(key))
+
+    def note_answer(self, key: Key, worked: Array, reported: Array) -> None:
+        self.answered[key] = reported
+        if self._slips:
+            self._worked[key] = worked
 
     def mistaken(self, key: Key, slip: Slip) -> Array:
         def held(source: Key) -> Any:
@@ -168,7 +186,8 @@ class Students:
             other.asked.update(keys)
             # An answer is reused only where it has as many figures as the later part asks for.
             if other.pencil.figures <= notebook.pencil.figures and task.kind != "interval":
-                other.answered |= dict(zip(keys, reported, strict=True))
+                for answer in zip(keys, values, reported, strict=True):
+                    other.note_answer(*answer)
         return self._typed(task, values, reported, figures)
 
     def answer_wrongly(self, task: Task, spoiled: Key, slip: Slip) -> list[str]:

@@ -190,6 +190,7 @@ class Blueprint:
             exact=frozenset(exact),
             printed=(self.output_cells - self.hidden)
             | (SUMMARY_SHOWS if self.shows("file") else frozenset()),
+            blank=self.hidden,
             software=self.shows("file"),
             hand=self.by_hand,
             paper=self.shows("table", "sums", "r-output", "anova"),

@@ -135,9 +135,12 @@ def _merged(known: list[Held], new: Held) -> list[Held]:
     left = (new.sources != 0) & ~np.isnan(new.span.low)
     merged = []
     for old in known:
-        if (joins := left & (old.span.meets(new.span) | np.isnan(old.span.low))).any():
-            sources = np.where(joins & np.isnan(old.span.low), new.sources, old.sources)
-            old, left = Held(hull(old.span, new.span.only(joins)), sources), left & ~joins
+        is_empty = old.sources == 0
+        if (joins := left & (is_empty | old.span.meets(new.span))).any():
+            old = Held(
+                hull(old.span, new.span.only(joins)), np.where(joins & is_empty, new.sources, old.sources)
+            )
+            left = left & ~joins
         merged.append(old)
     return (
         [*merged, Held(new.span.only(left), new.sources * left)]

@@ -13,7 +13,7 @@ from grader.marking.carrying import Carrying, Own, Sources
 from grader.marking.reach import Reach
 from grader.regression.formula import Exact, parse
 from grader.regression.quantity import Term
-from grader.regression.rounding import Range, kept, last_place
+from grader.regression.rounding import Range, hull, kept, last_place
 from grader.regression.samples import Array, Mask
 
 # A value below this share of the right one may be a stand-in for zero.
@@ -99,8 +99,11 @@ def _components(reach: Reach, part: Answers) -> tuple[list[Range], Sequence[Arra
     margins = 0.55 * last_place(part.numbers, 1) * 10.0 ** (1 - np.fmax(part.digits, part.figures))
     if part.task.kind == "interval":
         values, margins = facet_values("interval", values)[2:], np.tile(margins.mean(axis=0), (2, 1))
-    spans = (Range.point(value).widened(margin) for value, margin in zip(values, margins, strict=True))
-    return [kept(span, part.figures) for span in spans], values
+    points = list(map(Range.point, values))
+    return [
+        hull(point.widened(margin), kept(point, part.figures))
+        for point, margin in zip(points, margins, strict=True)
+    ], values
 
 
 def _own(reach: Reach, term: Term, part: Answers, span: Range, value: Array, bit: int) -> Own:
@@ -135,19 +138,25 @@ def _judge(reach: Reach, earlier: Earlier, part: Answers) -> Outcome:
     if not slipped.any():
         return Outcome(nothing, nothing, nothing)
     followed = _matches(reach, earlier, part, slipped)
-    # The work is trivial if a zero in place of the small value gives the same answer, or if 1 gives 1.
-    trivial = followed & parts_where(lambda own: own.is_one) * (np.abs(part.numbers) == 1).all(axis=0)
+    needed = reach.blueprint.written_routes.upstream(reach.blueprint.needed_by(part.task))
+    # The work is trivial if 1 gives 1, or if it needs a small value for which a zero would do as well.
+    trivial = parts_where(lambda own: own.is_one) & followed * (np.abs(part.numbers) == 1).all(axis=0)
     near_zero = parts_where(lambda own: own.near_zero) * (followed != 0)
     if near_zero.any():
-        zeroed = {term: list(map(_zeroed, owns)) for term, owns in earlier.items()}
-        trivial |= near_zero & _matches(reach, zeroed, part, near_zero != 0)
+        with_zero, without = (
+            _matches(reach, _near_zeros_as(value, earlier), part, near_zero != 0) != 0
+            for value in (0.0, np.nan)
+        )
+        trivial |= near_zero * (with_zero & ~without)
     trivial *= bool(part.task.term)
-    needed = reach.blueprint.written_routes.upstream(reach.blueprint.needed_by(part.task))
     return Outcome(np.where(trivial, 0, followed), trivial, parts_where(lambda own: own.impossible, needed))
 
 
-def _zeroed(own: Own) -> Own:
-    return replace(own, span=Range(*(np.where(own.near_zero, 0.0, end) for end in own.span)))
+def _near_zeros_as(value: float, earlier: Earlier) -> Earlier:
+    def changed(own: Own) -> Own:
+        return replace(own, span=Range(*(np.where(own.near_zero, value, end) for end in own.span)))
+
+    return {term: list(map(changed, owns)) for term, owns in earlier.items()}
 
 
 def _matches(reach: Reach, earlier: Earlier, part: Answers, students: Mask) -> Sources:

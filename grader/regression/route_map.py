@@ -12,6 +12,7 @@ class Given:
 
     exact: frozenset[str] = frozenset()
     printed: frozenset[str] = frozenset()  # rounded, and only for default settings
+    blank: frozenset[str] = frozenset()  # left out of the output on the sheet, though software may print it
     software: bool = False  # can compute anything
     hand: bool = False
     paper: bool = False
@@ -61,19 +62,27 @@ class RouteMap:
         """How a student who has given this many of the `asked` values, or all, can have found a term."""
         answered = min(len(self.asked) if answered is None else answered, self._first_place(term))
         if (term, answered) not in self._derived:
-            ways = [(route, answered) for route in self.forward.get(term, ())]
+            steps = tuple(
+                (route, tuple(self.derivation(source, answered) for source in self.inputs(route, term)))
+                for route in self.forward.get(term, ())
+            )
             for route in self.backward.get(term, ()) if answered > _FORWARD_ONLY else ():
                 if self._can_work_back(route, term, answered):
-                    places = map(self._first_place, self.inputs(route, term))
-                    earlier = [place for place in places if place < answered]
-                    ways.append((route, max(earlier, default=min(answered, 0) - 1)))
-            steps = tuple(
-                (route, tuple(self.derivation(source, before) for source in self.inputs(route, term)))
-                for route, before in ways
-            )
+                    steps += ((route, self._starting_points(self.inputs(route, term), answered)),)
             # Most terms are reached in the same ways all through the work, and are then evaluated once.
             self._derived[term, answered] = self._distinct.setdefault((term, steps), Derivation(term, steps))
         return self._derived[term, answered]
+
+    def _starting_points(self, sources: Sequence[Term], answered: int) -> tuple[Derivation, ...]:
+        """The inputs of a step back: answers as they were found then, and printed values as printed."""
+        earlier = [source for source in sources if self._first_place(source) < answered]
+        before = max(map(self._first_place, earlier), default=min(answered, 0) - 1)
+        return tuple(
+            self._distinct.setdefault((source, ()), Derivation(source, ()))
+            if self.is_printed(source) and source not in earlier
+            else self.derivation(source, before)
+            for source in sources
+        )
 
     def inputs(self, route: Route, term: Term) -> list[Term]:
         return self.table.inputs_of(route.formula, term)
@@ -149,10 +158,11 @@ class RouteMap:
         earlier = {source for source in inputs if source in self.asked[: max(answered, 0)]}
         written = earlier | set(filter(self.is_printed, inputs))
         rounded = {source for source in inputs if not self.table[source.name].never_rounded}
+        is_read_off = self.is_printed(term) and term.name not in self.given.blank
         if route.in_passing:
-            return any(source.name == route.in_passing for source in written) and not self.is_printed(term)
+            return any(source.name == route.in_passing for source in written) and not is_read_off
         # Squaring σ̂ is natural anywhere, but nobody rebuilds a printed number from several others.
-        if self.is_printed(term) and len(inputs) > 1:
+        if is_read_off and len(inputs) > 1:
             return len(rounded) <= 1 and bool(earlier)
         # Where every way is backward, as with R's output alone, one is as natural as another.
         if term in self.taught and self.taught[term].backward:

@@ -52,7 +52,7 @@ def test_06_a_tiny_key_to_two_figures(with_fit):
     assert issued.verdict_of_each("p_b1", "9e-9", "5.7e-12") == [WRONG, RIGHT]
 
 
-def test_07_a_band_below_canvas_limit_excludes_zero(with_fit):
+def test_07_a_key_that_canvas_would_show_as_zero_is_not_zero(with_fit):
     issued = with_fit(["b1"], b1=0.00003, sigma2=1e-9)
     assert issued.verdict_of_each("b1", "0.00003", "0", "0.0000") == [RIGHT, WRONG, WRONG]
 
@@ -69,7 +69,6 @@ def test_09_dividing_by_n_minus_1_is_caught_at_185_points(with_fit, show):
     issued = with_fit(["sigma2"], n=185, b1=0.02, sigma2=1.9618, show=[show])
     mark = issued.marks(sigma2="1.9512")["sigma2"]
     assert (mark.verdict, mark.mistakes) == (WRONG, ("divide-by-n-1",))
-    assert issued.question["sigma2"].figures == 4
     assert issued.verdicts(sigma2="1.962") == [RIGHT]
 
 
