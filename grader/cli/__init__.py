@@ -30,6 +30,7 @@ COMMANDS = (
     "solve",
     "practice",
     "serve",
+    "admin",
     "proofread",
     "autograde",
 )

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     help="The page that checks pasted data. Default: off with a DIR.",
 )
 def command(folders: tuple[Path, ...], **options: Any) -> None:
-    """Serve practice in the browser: the bank, and each DIR's exercises."""
+    """Serve practice, and each DIR as graded homework."""
     if sys.stderr.isatty():
         click.echo("Preparing the exercises...", err=True)
     grader.serve(folders, ready=_announce, **options)

@@ -178,7 +178,7 @@ def regrade(
                     write_results(
                         change, becomes, plan.results, stored.blank, feedback=feedback, progress=progress
                     )
-    return replace(plan, notes=tuple(notes), warnings=tuple(_unfair(before, after)))
+    return replace(plan, notes=tuple(notes), warnings=tuple(unfair_tolerances(before, after)))
 
 
 def _not_taken(before: Record, after: Record, edited: ProblemSet) -> list[str]:
@@ -204,7 +204,7 @@ def _not_taken(before: Record, after: Record, edited: ProblemSet) -> list[str]:
     return notes
 
 
-def _unfair(before: Record, after: Record) -> Iterator[str]:
+def unfair_tolerances(before: Record, after: Record) -> Iterator[str]:
     for old, blueprint in zip(before.exercises, after.blueprints(), strict=True):
         if [part.tolerance for part in old.parts] != [task.part.tolerance for task in blueprint.tasks]:
             yield from tolerance_warnings(blueprint, Generator(blueprint))

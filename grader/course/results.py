@@ -106,18 +106,23 @@ def mark_student(
     enrolled: Enrolled,
     received: Iterable[Submission] = (),
     decisions: Decisions = NO_DECISIONS,
+    markers: Sequence[Marker] = (),
 ) -> Result:
-    """One student's result. With no submission, every answer is blank."""
-    nothing = Submission(enrolled.student.id, {}, "")
-    return mark_class(structs.replace(record, students=(enrolled,)), [nothing, *received], decisions)[0]
+    """One student's result. With no submission, every answer is blank. `markers` saves making them again."""
+    nothing, alone = Submission(enrolled.student.id, {}, ""), structs.replace(record, students=(enrolled,))
+    return decided(mark_automatically(alone, [nothing, *received], decisions, silent, markers)[0], decisions)
 
 
 def mark_automatically(
-    record: Record, received: Iterable[Submission], decisions: Decisions, progress: Progress = silent
+    record: Record,
+    received: Iterable[Submission],
+    decisions: Decisions,
+    progress: Progress = silent,
+    markers: Sequence[Marker] = (),
 ) -> list[Result]:
     """As `mark_class`, and for the same students, but before any decision is applied."""
     counting = {student: Submission(student, {}, "") for student in decisions.standing} | newest(received)
-    markers = [Marker(blueprint) for blueprint in record.blueprints()]
+    markers = markers or [Marker(blueprint) for blueprint in record.blueprints()]
     results: list[Result] = []
     for group in in_groups(
         [each for each in record.students if each.student.id in counting], "Marking", progress, 2000
@@ -172,9 +177,11 @@ def plain_reason(markdown: str) -> str:
     return " ".join(plain_text(markdown, len(markdown) + 1000).split())
 
 
-def read_submission(record: Record, enrolled: Enrolled, submission: Submission) -> list[list[Reading]]:
+def read_submission(
+    record: Record, enrolled: Enrolled, submission: Submission, markers: Sequence[Marker] = ()
+) -> list[list[Reading]]:
     """How marking will read each answer, an exercise at a time. Unlike a mark, it owes nothing to the key."""
-    markers = [Marker(blueprint) for blueprint in record.blueprints()]
+    markers = markers or [Marker(blueprint) for blueprint in record.blueprints()]
     typed = [_answers_to(marker, submission) for marker in markers]
     (decimal_mark,) = _decimal_marks(record, markers, [enrolled], [[texts] for texts in typed])
     return [
@@ -189,7 +196,7 @@ def _answers_to(marker: Marker, submission: Submission) -> dict[str, str]:
 
 
 def _decimal_marks(
-    record: Record, markers: list[Marker], group: Sequence[Enrolled], typed: list[list[dict[str, str]]]
+    record: Record, markers: Sequence[Marker], group: Sequence[Enrolled], typed: list[list[dict[str, str]]]
 ) -> list[DecimalMark | None]:
     """The assignment's decimal mark, or else what each student's answers to all the exercises show."""
     if record.decimal_mark or len(markers) == 1:

@@ -17,8 +17,8 @@ TEMPLATES = Templates()
 _PAGES = pages_for(TEMPLATES)
 # Each is one request, joined from these templates.
 ASSETS = {
-    "site.css": ("text/css", "page.css", "practice/style.css", "web/site.css"),
-    "site.js": ("text/javascript", "practice/copy.js", "web/answers.js"),
+    "site.css": ("text/css", "page.css", "practice/style.css", "web/site.css", "web/graded.css"),
+    "site.js": ("text/javascript", "practice/copy.js", "web/answers.js", "web/graded.js"),
     "icon.svg": ("image/svg+xml", "web/icon.svg"),
 }
 
@@ -48,6 +48,11 @@ def url(name: str, *args: object) -> str:
     return _url(get_script_prefix(), name, *args)
 
 
+def site_address(request: HttpRequest) -> str:
+    """As others reach this server, with no final slash."""
+    return settings.GRADER_URL or f"{request.scheme}://{request.get_host()}"
+
+
 def page(template: str, *, pages: Pages = _PAGES, status: int = 200, **context: Any) -> HttpResponse:
     """`pages` brings an assignment's own templates."""
     html = pages.render(f"web/{template}.html.j2", url=url, has_own_data=settings.GRADER_OWN_DATA, **context)
@@ -65,6 +70,10 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(403)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return refusal(403)
 
 

@@ -40,9 +40,9 @@ def serve(
 ) -> None:
     """Serve practice, and graded work from these assignment folders and from any LMS, until interrupted.
 
-    Call it once. Port 0 takes any free port; `ready` is told which. `own_data` turns the page for pasted data on or off:
-    by default it is on only where there are no folders. Extra `workers` are spawned processes, so a
-    script needs the usual `if __name__ == "__main__":`.
+    Call it once. Port 0 takes any free port; `ready` is told which. `own_data` turns the page for pasted data
+    on or off: by default it is on only with no folders and no graded work open. Extra `workers` are spawned
+    processes, so a script needs the usual `if __name__ == "__main__":`.
     """
     starting.require_extra()
     if paths := [str(Path(folder).resolve()) for folder in folders]:

@@ -1,6 +1,7 @@
 """What this server offers. It is read once, and is the same in every worker."""
 
 from functools import lru_cache
+from pathlib import Path
 
 from django.conf import settings
 
@@ -9,15 +10,24 @@ from grader.course.record import Record
 from grader.practice.catalogue import Catalogue
 
 
+def records() -> list[Record]:
+    return _records(tuple(settings.GRADER_FOLDERS))
+
+
 def catalogue() -> Catalogue:
     return _catalogue(tuple(settings.GRADER_FOLDERS))
 
 
 @lru_cache(maxsize=2)
+def _records(folders: tuple[str, ...]) -> list[Record]:
+    return list(map(record_in, folders))
+
+
+@lru_cache(maxsize=2)
 def _catalogue(folders: tuple[str, ...]) -> Catalogue:
-    return Catalogue([_record(folder) for folder in folders])
+    return Catalogue(_records(folders))
 
 
-def _record(path: str) -> Record:
+def record_in(path: Path | str) -> Record:
     with Folder.open(path) as folder:
         return folder.record()

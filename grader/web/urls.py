@@ -6,6 +6,9 @@ from grader.web import pages
 
 urlpatterns = [
     path("", include("grader.web.practice.urls")),
+    path("", include("grader.web.lti.urls")),
+    path("homework/", include("grader.web.homework.urls")),
+    path("instructor/", include("grader.web.instructor.urls")),
     path("static/<str:name>", pages.asset, name="asset"),
 ]
 

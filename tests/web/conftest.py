@@ -4,23 +4,45 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cache
+from uuid import uuid4
 
 import pytest
 
-SETTINGS = ("DATABASE_URL", "GRADER_FOLDERS", "GRADER_OWN_DATA", "GRADER_RATE_LIMIT", "GRADER_HOSTS")
+SETTINGS = [name for name in os.environ if name.startswith("GRADER_")]
 
 
 @pytest.fixture(scope="session")
-def django_project(tmp_path_factory):
-    import django
+def database_for():
+    """DATABASE_URL for a server's home: empty for SQLite, or its own database on TEST_POSTGRES_URL."""
+
+    @cache
+    def make(home):
+        if not (server := os.environ.get("TEST_POSTGRES_URL")):
+            return ""
+        import psycopg
+
+        name = f"test_{uuid4().hex}"
+        with psycopg.connect(server, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server.rpartition('/')[0]}/{name}"
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def django_project(tmp_path_factory, database_for):
     from django.conf import settings
+
+    from grader.web import starting
 
     with pytest.MonkeyPatch.context() as patch:
         for name in SETTINGS:
             patch.delenv(name, raising=False)
-        patch.setenv("GRADER_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("GRADER_HOME", str(home := tmp_path_factory.mktemp("home")))
+        patch.setenv("DATABASE_URL", database_for(home))
         patch.setenv("DJANGO_SETTINGS_MODULE", "grader.web.settings")
-        django.setup()
+        starting.prepare()
     return settings
 
 
@@ -32,14 +54,14 @@ def client(django_project):
 
 
 @pytest.fixture(scope="session")
-def serving():
+def serving(database_for):
     """Runs `grader serve` on a free loopback port, and gives the process and its address."""
 
     @contextmanager
     def serve(home, *arguments):
         command = [sys.executable, "-m", "grader", "serve", "--port", "0", *map(str, arguments)]
         environment = {name: value for name, value in os.environ.items() if name not in SETTINGS}
-        environment["GRADER_HOME"] = str(home)
+        environment |= {"GRADER_HOME": str(home), "DATABASE_URL": database_for(home)}
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, encoding="utf-8") as process:
             try:
                 announcement = next(line for line in process.stdout if line.startswith("Serving"))

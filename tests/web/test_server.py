@@ -26,11 +26,19 @@ def test_one_command_sets_up_serves_a_folder_and_leaves_nothing_running(serving,
     home = tmp_path / "new" / "home"
     with serving(home, tmp_path / "hw", "--workers", 2) as (process, url):
         assert url.startswith("http://127.0.0.1:")
-        before = {path: path.stat().st_size for path in home.iterdir()}
+        before = {
+            path: path.stat().st_size
+            for path in home.iterdir()
+            if path.stat().st_size and "-shm" not in path.name
+        }
         assert status(url, "/practice/birth-weight/3/", "POST") == 200
         assert status(url, "/own-data/") == 404
         assert status(url, "/practice/birth-weight/3/", "POST", {"Content-Length": "300000"}) == 413
-        assert before == {path: path.stat().st_size for path in home.iterdir()}
+        assert before == {
+            path: path.stat().st_size
+            for path in home.iterdir()
+            if path.stat().st_size and "-shm" not in path.name
+        }
         process.kill()
         with pytest.raises(ConnectionError):
             for _ in range(600):

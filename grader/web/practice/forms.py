@@ -20,9 +20,13 @@ class Action(NamedTuple):
     review: Review
 
 
+def typed_in(request: HttpRequest, part: str) -> str:
+    return " ".join(request.POST.get(f"answer.{part}", "").splitlines())[:LONGEST_ANSWER]
+
+
 def act(request: HttpRequest, posed: Posed) -> Action:
     form, ids = request.POST, [asked.id for asked in posed.problem.parts]
-    typed = {part: " ".join(form.get(f"answer.{part}", "").splitlines())[:LONGEST_ANSWER] for part in ids}
+    typed = {part: typed_in(request, part) for part in ids}
     attempt = Attempt(
         typed,
         # A verdict stands only while the answer is still the one that was checked.

@@ -1,0 +1,1 @@
+"""Graded work: what is stored, who may see it, and the students' pages."""

@@ -1,0 +1,138 @@
+"""All that the server stores. A `bytes` column holds one of the command line's own values, as JSON."""
+
+import secrets
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Invitation(models.Model):
+    """An administrator's leave to register one LMS, once."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    origin = models.TextField()
+    expires = models.DateTimeField()
+
+
+class Platform(models.Model):
+    registration = models.OneToOneField("lti_tool.LtiRegistration", models.PROTECT, related_name="platform")
+    # The address that the administrator invited. No other private address is ever fetched for it.
+    origin = models.TextField()
+
+
+class UsedNonce(models.Model):
+    nonce = models.CharField(max_length=64, primary_key=True)
+    time = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class Course(models.Model):
+    """An LMS's ids mean nothing outside their own platform and deployment."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    platform = models.ForeignKey(Platform, models.PROTECT)
+    deployment = models.CharField(max_length=255)
+    context = models.CharField(max_length=255)
+    title = models.TextField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["platform", "deployment", "context"], name="one_course"),
+        )
+
+
+class Release(models.TextChoices):
+    AFTER_DUE = "due"
+    HELD = "held"
+    NOW = "now"
+
+
+class Terms(models.Model):
+    title = models.TextField()
+    rules = models.BinaryField()  # a Record with no students
+    attempts = models.PositiveIntegerField(default=1)
+    opens = models.DateTimeField(null=True)
+    due = models.DateTimeField(null=True)
+    zone = models.CharField(max_length=64, default="UTC")
+    shows_score = models.BooleanField(default=True)
+    release = models.CharField(max_length=4, choices=Release, default=Release.AFTER_DUE)
+
+    class Meta:
+        abstract = True
+
+
+class Selection(Terms):
+    """What was picked by deep linking. Each link to it, and each copy of one, is an assignment of its own."""
+
+    key = models.CharField(max_length=64, unique=True, default=new_key)
+    course = models.ForeignKey(Course, models.PROTECT)
+
+
+class Assignment(Terms):
+    """A served folder's, or one link's in one LMS course."""
+
+    decisions = models.BinaryField(default=b"{}")
+    # Goes up whenever the rules or decisions change, so that a mark made under the old ones is noticed.
+    version = models.PositiveIntegerField(default=0)
+
+    folder = models.CharField(max_length=64, unique=True, null=True)
+    folder_rules = models.CharField(max_length=64, default="")
+    folder_students = models.PositiveIntegerField(default=0)
+    instructors = models.ManyToManyField(settings.AUTH_USER_MODEL)
+
+    course = models.ForeignKey(Course, models.PROTECT, null=True)
+    link = models.CharField(max_length=255, default="")
+    selection = models.ForeignKey(Selection, models.PROTECT, null=True)
+    line_item = models.TextField(default="")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["course", "link", "selection"], name="one_link"),)
+
+
+class Work(models.Model):
+    """One student's part in one assignment."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE)
+    student = models.TextField()
+    key = models.CharField(max_length=64, unique=True, default=new_key)
+    enrolled = models.BinaryField()
+    draft = models.BinaryField(default=b"{}")
+    attempts_used = models.PositiveIntegerField(default=0)
+    extra_attempts = models.PositiveIntegerField(default=0)
+    extension = models.DateTimeField(null=True)
+    saw_solution = models.BooleanField(default=False)
+    points = models.FloatField(null=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["assignment", "student"], name="one_work"),)
+
+
+class Attempt(models.Model):
+    work = models.ForeignKey(Work, models.CASCADE)
+    number = models.PositiveIntegerField()
+    answers = models.BinaryField()
+    time = models.DateTimeField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["work", "number"], name="one_attempt"),)
+
+
+class Score(models.Model):
+    """The outbox. A student has one row, which holds their newest score, so an older cannot be sent."""
+
+    work = models.OneToOneField(Work, models.CASCADE, primary_key=True)
+    points = models.FloatField()
+    maximum = models.FloatField()
+    version = models.PositiveIntegerField(default=1)
+    is_waiting = models.BooleanField(default=True)
+    not_before = models.DateTimeField(default=timezone.now)
+    failures = models.PositiveIntegerField(default=0)
+    problem = models.TextField(default="")
+
+    class Meta:
+        indexes = (models.Index(fields=["not_before"], condition=models.Q(is_waiting=True), name="waiting"),)

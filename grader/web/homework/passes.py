@@ -1,0 +1,93 @@
+"""The keys that stand in for cookies, which a page in an LMS's frame may not have.
+
+A key travels in the query string: Django and waitress log only paths, and these pages send no Referer.
+"""
+
+import re
+from collections.abc import Callable
+from datetime import timedelta
+from functools import wraps
+from typing import Any
+from urllib.parse import urlencode
+
+from django.core import signing
+from django.http import HttpRequest, HttpResponse
+
+from grader.web import pages
+from grader.web.guards import POLICY
+from grader.web.homework.models import Work
+
+View = Callable[..., HttpResponse]
+
+LIFETIMES = {"student": timedelta(hours=24), "staff": timedelta(hours=4), "login": timedelta(minutes=10)}
+_PERSONAL = re.compile(r"[\w-]{32}", re.ASCII)
+
+
+class Refusal(Exception):
+    """`code` names the wording in `web/homework/refusal.html.j2`."""
+
+    def __init__(self, code: str, status: int = 403, detail: str = "") -> None:
+        super().__init__(code)
+        self.code, self.status, self.detail = code, status, detail
+
+
+def sign(kind: str, content: object) -> str:
+    return signing.dumps(content, salt=kind, compress=True)
+
+
+def verified(kind: str, key: str) -> Any:
+    """What was signed, or None if this is not a key of that kind."""
+    try:
+        return signing.loads(key, salt=kind, max_age=LIFETIMES[kind])
+    except signing.SignatureExpired:
+        raise Refusal("expired") from None
+    except signing.BadSignature:
+        return None
+
+
+def student_address(key: str, page: str = "homework", **query: str) -> str:
+    return f"{pages.url(page)}?{urlencode({'key': key, **query})}"
+
+
+def work_for(key: str) -> Work:
+    """A personal link lasts. An LMS's student needs a pass from a recent launch."""
+    works = Work.objects.select_related("assignment")
+    if _PERSONAL.fullmatch(key):
+        work = works.filter(key=key, assignment__course=None).first()
+    else:
+        work = works.filter(key=verified("student", key) or "").first()
+    if not work:
+        raise Refusal("no work", 404)
+    return work
+
+
+def confidential(view: View) -> View:
+    """Explains a refusal, and keeps the reply and its address out of caches and other sites' logs.
+
+    Any site may frame it, as nobody can aim a click at a page without knowing its key.
+    """
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **address: Any) -> HttpResponse:
+        try:
+            response = view(request, **address)
+        except Refusal as refusal:
+            response = pages.page(
+                "homework/refusal", status=refusal.status, code=refusal.code, detail=refusal.detail
+            )
+        response["Cache-Control"] = "no-store"
+        response.headers.setdefault("Referrer-Policy", "no-referrer")
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        response.xframe_options_exempt = "X-Frame-Options" not in response
+        return response
+
+    return guarded
+
+
+def document(html: str, back: str) -> HttpResponse:
+    """One of the command line's self-contained pages, with a way back."""
+    link = pages.page("homework/back", back=back).content.decode()
+    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
+    return HttpResponse(
+        html.replace("<body>", f"<body>\n{link}", 1), headers={"Content-Security-Policy": policy}
+    )

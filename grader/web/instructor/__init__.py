@@ -1,0 +1,1 @@
+"""The instructors' pages. They show and store what `grader.course` works out."""

@@ -1,0 +1,61 @@
+"""Brings the database up to date. The server and every administrator's command begin with this."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+from grader.errors import GraderError
+
+WEB_EXTRA = ("django", "waitress", "dj_database_url", "platformdirs", "lti_tool")
+# Any number that other programs on the same PostgreSQL database are unlikely to lock.
+SET_UP_LOCK = 0x67726164
+
+
+def require_extra() -> None:
+    if not all(map(find_spec, WEB_EXTRA)):
+        raise GraderError(
+            'The server needs the web extra. Install it with: pip install "regression-grader[web]"'
+        )
+
+
+def prepare() -> None:
+    """Make the secrets, migrate, make the LTI key, and take in the served folders."""
+    require_extra()
+    from django.core.management import call_command
+    from django.db import DatabaseError
+
+    from grader.web import wsgi  # noqa: F401 - importing it sets Django up
+
+    # isort: split
+    from grader.web import site
+    from grader.web.homework import folders
+    from grader.web.lti import registering
+
+    records = site.records()
+    try:
+        with _alone():
+            call_command("migrate", verbosity=0, interactive=False)
+            registering.make_key()
+            for record in records:
+                folders.take_in(record)
+    except DatabaseError as error:
+        raise GraderError(
+            f"The database cannot be used: {error}\nCheck DATABASE_URL or GRADER_HOME."
+        ) from error
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Several servers may start at once, on this machine or on others. The lock ends with the connection."""
+    from django.db import connection
+
+    from grader.web import home
+
+    with home.lock():
+        try:
+            if connection.vendor == "postgresql":
+                with connection.cursor() as cursor:
+                    cursor.execute("SELECT pg_advisory_lock(%s)", [SET_UP_LOCK])
+            yield
+        finally:
+            connection.close()

@@ -1,0 +1,173 @@
+import csv
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from html import unescape
+
+import pytest
+from mock_lms import TERMS
+
+import grader
+from grader.errors import GraderError
+
+
+@pytest.fixture
+def sign_in(client, monkeypatch):
+    from grader.web.guards import Allowance
+
+    monkeypatch.setattr("grader.web.instructor.signing_in._guesses", Allowance(0.001, 4))
+
+    def attempt(name, password):
+        client.get("/instructor/sign-in/")
+        token = client.cookies["csrftoken"].value
+        return client.post(
+            "/instructor/sign-in/", {"username": name, "password": password, "csrfmiddlewaretoken": token}
+        )
+
+    return attempt
+
+
+@pytest.fixture
+def home(admin, built, sign_in, models):
+    """The assignment's page, signed in."""
+    assert sign_in("tess", admin.make_login("tess", [built.folder])).status_code == 303
+    return f"/instructor/{models.Assignment.objects.get().pk}/"
+
+
+@pytest.fixture
+def post(client):
+    return lambda page, form: client.post(
+        page, form | {"csrfmiddlewaretoken": client.cookies["csrftoken"].value}
+    )
+
+
+@pytest.fixture
+def ada(home, models):
+    return f"{home}students/{models.Work.objects.get(student='ada').pk}/"
+
+
+def test_there_is_no_way_in_without_a_login_and_guessing_is_limited(client, models, sign_in):
+    from django.contrib.auth.models import User
+
+    assert not User.objects.exists()
+    assert client.get("/instructor/")["Location"] == "/instructor/sign-in/"
+    assert [sign_in("admin", "admin").status_code for _ in range(5)] == [403] * 4 + [429]
+
+
+def test_a_login_has_only_its_own_folders_and_needs_csrf_tokens(client, admin, home, sign_in):
+    assert client.get(home)["X-Frame-Options"] == "DENY"
+    assert home in client.get("/instructor/").text
+    assert client.post(home, TERMS).status_code == 403
+    sign_in("other", admin.make_login("other"))
+    assert home not in client.get("/instructor/").text
+    assert client.get(f"{home}links.csv").status_code == 404
+    assert admin.make_login("other") is None and admin.make_login("other", reset=True)
+    assert client.get("/instructor/").status_code == 302
+
+
+def test_dates_are_read_in_the_chosen_zone(client, home, ada, post, models):
+    terms = TERMS | {"zone": "America/New_York", "due": "2030-07-01T17:00", "attempts": "4"}
+    assert post(home, terms).status_code == 303
+    assert models.Assignment.objects.get().due == datetime(2030, 7, 1, 21, tzinfo=UTC)
+    assert 'value="2030-07-01T17:00"' in client.get(home).text
+    for bad in (
+        {"attempts": "0"},
+        {"due": "soon"},
+        {"due": "2030-11-03T01:30"},
+        {"opens": "2031-01-01T00:00"},
+        {"zone": "x"},
+    ):
+        assert post(home, terms | bad).status_code == 422
+    post(ada, {"do": "extend", "extension": "2030-07-02T17:00", "extra_attempts": "1"})
+    assert models.Work.objects.get(extra_attempts=1).extension == datetime(2030, 7, 2, 21, tzinfo=UTC)
+
+
+def test_marks_report_and_explanation_are_the_command_lines(
+    client, links, right, home, ada, post, built, tmp_path
+):
+    forms = {"ada": right("ada", b1="0.5", sigma2="99"), "bo": right("bo", b0="")}
+    with (tmp_path / "answers.csv").open("w", newline="", encoding="utf-8") as file:
+        table = csv.writer(file)
+        table.writerow(["student", "b1", "b0", "sigma2", "prediction"])
+        for name, form in forms.items():
+            client.post(links[name], form)
+            table.writerow([name, *list(form.values())[1:]])
+    folder = shutil.copytree(built.folder, tmp_path / "hw")
+    grader.grade(folder, tmp_path / "answers.csv", feedback=False)
+    grader.override(folder, "ada", "sigma2", 0.5, reason="Method")
+    post(ada, {"do": "override", "part": "birth-weight.sigma2", "points": "0,5", "reason": "Method"})
+    grader.regrade(folder, drop="b1", no_lower=True)
+    post(f"{home}regrade/", {"do": "apply", "drop.birth-weight.b1": "on", "no_lower": "on"})
+    grader.write_gradebook(folder, folder / "results/moodle.csv", to="moodle")
+    for name in ("marks.csv", "grades.csv", "moodle.csv"):
+        assert client.get(home + name).content == (folder / "results" / name).read_bytes()
+    report = re.sub(r"\n<nav.*?</nav>", "", client.get(f"{home}report/").text)
+    assert report == (folder / "results/report.html").read_text(encoding="utf-8")
+    assert grader.explain_in_words(folder, "ada", "prediction").strip()[-300:] in unescape(
+        client.get(ada).text
+    )
+
+
+def test_a_bad_override_or_regrade_changes_nothing(client, links, right, home, ada, post, models):
+    client.post(links["ada"], right("ada", sigma2="99"))
+    override = {"do": "override", "part": "birth-weight.sigma2", "points": "1", "reason": "Method"}
+    for bad in ({"points": "3"}, {"points": "nan"}, {"points": ""}, {"reason": " "}, {"part": "x"}):
+        assert post(ada, override | bad).status_code == 422
+    for name in ("points", "tolerance"):
+        for bad in ("-1", "nan", "inf", "lots"):
+            assert post(f"{home}regrade/", {"do": "apply", f"{name}.birth-weight.b1": bad}).status_code == 422
+    preview = post(f"{home}regrade/", {"do": "preview", "tolerance.birth-weight.sigma2": "100"}).text
+    assert "1 would gain" in preview and "may be unfair" in preview
+    assert models.Work.objects.get(student="ada").points == 3
+
+
+def test_a_regrade_during_a_submission_is_not_missed(links, right, home, post, models, days):
+    from grader.web.homework.submitting import submit
+
+    work = models.Work.objects.select_related("assignment").get(student="ada")
+    post(f"{home}regrade/", {"do": "apply", "points.birth-weight.b1": "6"})
+    submit(
+        work,
+        {name.removeprefix("answer."): text for name, text in right("ada").items() if name != "do"},
+        days(0),
+    )
+    assert models.Work.objects.get(student="ada").points == 10
+
+
+def test_an_erased_student_leaves_no_trace_and_does_not_return(
+    client, admin, links, right, ada, post, built, models
+):
+    client.post(links["ada"], right("ada"))
+    post(ada, {"do": "override", "part": "birth-weight.b1", "points": "0", "reason": "Copied"})
+    admin.erase(admin.work_of("ADA@example.edu"))
+    assert "Lovelace" not in admin.personal_links(built.folder)
+    assert client.get(links["ada"]).status_code == 404 and client.get(links["bo"]).status_code == 200
+    assert not models.Attempt.objects.exists()
+    assert b"Copied" not in bytes(models.Assignment.objects.get().decisions)
+
+
+def test_erasing_refuses_an_id_that_two_people_have(client, admin, links, lms, link):
+    lms.launch(client, "ada", claims=link)
+    with pytest.raises(GraderError, match="different people"):
+        admin.erase(admin.work_of("ada"))
+
+
+def test_a_backup_holds_the_submissions(client, admin, links, right, tmp_path):
+    from django.db import connection
+
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL has pg_dump")
+    client.post(links["ada"], right("ada"))
+    admin.back_up(tmp_path / "copy")
+    with closing(sqlite3.connect(tmp_path / "copy")) as copy:
+        assert copy.execute("SELECT count(*) FROM homework_attempt").fetchone() == (1,)
+    with pytest.raises(GraderError, match="already exists"):
+        admin.back_up(tmp_path / "copy")
+
+
+def test_the_migrations_match_the_models(models):
+    from django.core.management import call_command
+
+    call_command("makemigrations", "homework", check=True, dry_run=True, verbosity=0)
