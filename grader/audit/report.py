@@ -68,7 +68,8 @@ def check(
 ) -> list[Audit]:
     """Audit built-in exercises, exercise files or a problem set. See `Audit.faults` for the verdict."""
     problem_set = load_problem_set([exercises] if isinstance(exercises, str | Path) else exercises, templates)
-    return [audit(Blueprint(exercise, problem_set.templates), variants) for exercise in problem_set.exercises]
+    with problem_set.locating_faults():
+        return [audit(Blueprint(each, problem_set.templates), variants) for each in problem_set.exercises]
 
 
 def audit(blueprint: Blueprint, variants: int = DEFAULT_VARIANTS, seed: str = "check") -> Audit:

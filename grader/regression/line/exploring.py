@@ -10,14 +10,25 @@ _UNCHANGED = "This is the value in the old units."
 
 
 def _stated_line(suffix: str) -> tuple[Quantity, ...]:
-    errors = f"y - (intercept{suffix} + slope{suffix} * x)"
+    a, b = f"intercept{suffix}", f"slope{suffix}"
+    errors = f"y - ({a} + {b} * x)"
+    point_by_point = f"total(({errors})^2)"
+    from_centred_sums = f"syy - 2 * {b} * sxy + {b}^2 * sxx + n * (ybar - {a} - {b} * xbar)^2"
+    from_raw_sums = (
+        f"sum_yy - 2 * {a} * sum_y - 2 * {b} * sum_xy + n * {a}^2 + 2 * {a} * {b} * sum_x + {b}^2 * sum_xx"
+    )
     return (
-        setting(f"intercept{suffix}", r"\beta_0"),
-        setting(f"slope{suffix}", r"\beta_1"),
+        setting(a, r"\beta_0"),
+        setting(b, r"\beta_1"),
         Quantity(
             f"ss_line{suffix}",
             rf"\mathrm{{SS}}_{{{suffix[1:].upper()}}}" if suffix else r"\mathrm{SS}",
-            (Route(f"total(({errors})^2)", "hand"),),
+            (
+                Route(point_by_point, "hand"),
+                Route(from_centred_sums, "hand"),
+                Route(from_raw_sums, "hand", unrounded=True),
+            ),
+            stable=point_by_point,
             dimension=(2, 0),
             domain=POSITIVE,
             mistakes=(

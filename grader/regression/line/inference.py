@@ -255,6 +255,10 @@ QUANTITIES = (
         )
         for alternative in ("greater", "less")
     ),
+    # What the t statistic must pass for a test at level alpha to reject.
+    Quantity("t_cutoff", "t^{*}", (Route("t_quantile(1 - alpha / 2, df)"),)),
+    Quantity("t_cutoff_greater", "t^{*}", (Route("t_quantile(1 - alpha, df)"),)),
+    Quantity("t_cutoff_less", "t^{*}", (Route("t_quantile(alpha, df)"),)),
     Quantity("leverage", "h_0", (Route("1 / n + (at - xbar)^2 / sxx"),), domain=POSITIVE),
     Quantity(
         "se_mean",
