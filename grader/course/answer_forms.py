@@ -9,7 +9,8 @@ from itertools import groupby
 import msgspec
 
 from grader.course.roster import Student, heading_kind
-from grader.tables import fold, quoted, suggestion
+from grader.errors import suggestion
+from grader.tables import fold, quoted
 
 Parts = Sequence[tuple[str, str]]
 """(exercise name, part id) in sheet order."""

@@ -9,8 +9,8 @@ import msgspec
 
 from grader.course.identity import pair_up
 from grader.course.roster import Kind, Student, heading_kind, read_roster_table, roster_from
-from grader.errors import GraderError
-from grader.tables import Table, csv_text, fold, quoted, suggestion
+from grader.errors import GraderError, suggestion
+from grader.tables import Table, csv_text, fold, quoted
 
 Warn = Callable[[str], None]
 

@@ -9,7 +9,8 @@ from functools import cached_property
 import msgspec
 
 from grader.course.roster import Student
-from grader.tables import fold, suggestion
+from grader.errors import suggestion
+from grader.tables import fold
 
 # A suggestion scans the whole class, so only the first few unknown students get one.
 _MAX_SUGGESTIONS = 10

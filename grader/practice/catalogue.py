@@ -8,14 +8,14 @@ from hashlib import sha256
 import msgspec
 
 from grader.course.record import Record
-from grader.errors import GraderError
+from grader.errors import GraderError, suggestion
 from grader.exercise.bank import LEVELS, Listing, list_exercises
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import load_exercise
 from grader.exercise.schema import Exercise, ends
 from grader.exercise.templates import Templates
 from grader.practice.drill import Drill, fingerprint
-from grader.tables import quoted, suggestion
+from grader.tables import quoted
 
 # With fewer possible samples than this, a student could page through practice to nearly their own.
 FEWEST_SAMPLES = 10**9
