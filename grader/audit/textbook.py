@@ -157,6 +157,13 @@ _STATED_LINE = way(
     lambda x, y, intercept, slope, on_paper: total((y - (intercept + on_paper * slope * x)) ** 2), "hand"
 )
 
+_STATED_LINE_FROM_SUMS = way(
+    lambda n, xbar, ybar, sxx, sxy, syy, intercept, slope: (
+        syy - 2 * slope * sxy + slope**2 * sxx + n * (ybar - intercept - slope * xbar) ** 2
+    ),
+    "hand",
+)
+
 WAYS: dict[str, list[Way]] = {
     **FACTS,
     "xbar": [way(lambda sum_x, n: sum_x / n)],
@@ -269,7 +276,10 @@ WAYS: dict[str, list[Way]] = {
     "margin_ci_mean": [way(lambda t_critical, se_mean: t_critical * se_mean)],
     "margin_prediction_interval": [way(lambda t_critical, se_prediction: t_critical * se_prediction)],
     **{
-        f"ss_line{line}": [renamed(_STATED_LINE, intercept=f"intercept{line}", slope=f"slope{line}")]
+        f"ss_line{line}": [
+            renamed(each, intercept=f"intercept{line}", slope=f"slope{line}")
+            for each in (_STATED_LINE, _STATED_LINE_FROM_SUMS)
+        ]
         for line in LINES
     },
     "b1_new_units": [way(lambda b1, x_factor, y_factor: b1 * y_factor / x_factor)],

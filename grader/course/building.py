@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
@@ -71,7 +72,8 @@ def build(
         raise GraderError(
             f"{out}: has no assignment yet. Name an exercise; `grader list` shows the built-in ones."
         )
-    with Folder.open(out, create=True) as folder:
+    locating_faults = problem_set.locating_faults if problem_set else nullcontext
+    with locating_faults(), Folder.open(out, create=True) as folder:
         before = _starting_record(folder, problem_set, seed, decimal_mark)
         generators = [Generator(blueprint) for blueprint in before.blueprints()]
         added = _enrol(before, _newcomers(before, listed.students), generators, progress)
@@ -256,9 +258,12 @@ def _warnings(record: Record, generators: list[Generator]) -> list[str]:
             )
         warnings += tolerance_warnings(blueprint, generator)
         if generator.plan.bent:
+            data = blueprint.exercise.data
+            is_limited = data.require or {data.x.min, data.x.max, data.y.min, data.y.max} != {None}
+            advice = "Loosen min, max or require, or raise sigma" if is_limited else "Raise sigma"
             warnings.append(
-                f"{blueprint.name}: its conditions rule out the natural errors of "
-                f"{generator.plan.bent:.0%} of students, "
-                "so estimates will be biased for the true parameters. Loosen min, max or require."
+                f"{blueprint.name}: the errors of {generator.plan.bent:.0%} of students had to be drawn "
+                "afresh, to meet its conditions or to tell known mistakes from right answers, "
+                f"so estimates will be biased for the true parameters. {advice}."
             )
     return warnings

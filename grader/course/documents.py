@@ -80,9 +80,10 @@ class Documents:
 
     @cached_property
     def _form_lines(self) -> list[tuple[str, str]]:
+        several = len(self.blueprints) > 1
         return [
-            (self.labels[blueprint.name, task.id], self._described(task, place))
-            for blueprint in self.blueprints
+            (self.labels[blueprint.name, task.id], f"{number} " * several + self._described(task, place))
+            for number, blueprint in enumerate(self.blueprints, 1)
             for place, task in enumerate(blueprint.tasks)
         ]
 

@@ -28,9 +28,10 @@ def preview(
         exercises=problem_set.exercises,
     )
     documents = Documents(record)
-    variants = tuple(
-        Generator(blueprint).variants(record.seed, [student])[0] for blueprint in documents.blueprints
-    )
+    with problem_set.locating_faults():
+        variants = tuple(
+            Generator(blueprint).variants(record.seed, [student])[0] for blueprint in documents.blueprints
+        )
     (pack,) = documents.packs([Enrolled(Student(student), "", variants)])
     if html:
         return documents.solution(pack)

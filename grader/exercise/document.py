@@ -35,6 +35,17 @@ _EATEN_LATEX = re.compile(r"[\x00-\x08\x0b-\x1f]|\$[^$]*(\t[a-z]|\n(u|e|eq|ot|ab
 _type_of: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
+class UnworkableExercise(GraderError):
+    """A fault that shows only once data are drawn. Whoever has the file can find its line from `keys`."""
+
+    def __init__(self, exercise: str, keys: tuple[Key, ...], problem: str) -> None:
+        super().__init__(exercise, keys, problem)
+        self.exercise, self.keys, self.problem = exercise, keys, problem
+
+    def __str__(self) -> str:
+        return f"{self.exercise}: {self.problem}"
+
+
 class Document:
     """A parsed file that knows on which line each key stands."""
 

@@ -1,8 +1,9 @@
 """Finds exercises and problem sets by name or path, and reads them."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from importlib.resources import files
 from pathlib import Path
@@ -14,8 +15,17 @@ from msgspec import structs
 from grader.errors import GraderError, did_you_mean
 from grader.exercise import library, markup, validation
 from grader.exercise.blueprint import Blueprint
-from grader.exercise.document import Document, Key
-from grader.exercise.schema import Data, Exercise, ExerciseFile, Part, ProblemSetFile, SetEntry, ends
+from grader.exercise.document import Document, Key, UnworkableExercise
+from grader.exercise.schema import (
+    MAX_DECIMALS,
+    Data,
+    Exercise,
+    ExerciseFile,
+    Part,
+    ProblemSetFile,
+    SetEntry,
+    ends,
+)
 from grader.exercise.templates import Templates, blaming
 from grader.regression.solver import require_a_line
 from grader.tables import read_bytes, read_numbers
@@ -32,6 +42,23 @@ class ProblemSet:
     instructions: str = ""
     decimal_mark: Literal[".", ","] | None = None
     notes: tuple[str, ...] = ()
+    blames: Mapping[str, validation.Blame] = field(default_factory=dict, compare=False, repr=False)
+
+    @contextmanager
+    def locating_faults(self) -> Iterator[None]:
+        """Give the file and line to a fault that shows only once data are drawn."""
+        try:
+            yield
+        except UnworkableExercise as fault:
+            raise self.blames[fault.exercise](fault.keys, fault.problem, 0) from fault
+
+
+@dataclass
+class _Findings:
+    """What reading gathers besides the exercises."""
+
+    notes: list[str] = field(default_factory=list)
+    blames: dict[str, validation.Blame] = field(default_factory=dict)
 
 
 def built_in_names() -> list[str]:
@@ -55,7 +82,7 @@ def locate(source: Source, folder: Path = Path()) -> Path:
 def load_exercise(source: Source, templates: Templates | None = None) -> Exercise:
     """Read and validate a built-in exercise or a YAML file."""
     path = locate(source)
-    return _read_exercise(path, Document(read_bytes(path), str(path)), templates or Templates(), [])
+    return _read_exercise(path, Document(read_bytes(path), str(path)), templates or Templates(), _Findings())
 
 
 def load_problem_set(
@@ -75,18 +102,24 @@ def load_problem_set(
             raise
         raise dict(documents)[set_path].error(["templates"], str(error)) from error
     exercises: list[Exercise] = []
-    notes: list[str] = []
+    found = _Findings()
     for path, document in documents:
         if path in sets:
-            exercises += _read_members(path, document, heading, templates, notes)
+            exercises += _read_members(path, document, heading, templates, found)
         else:
-            exercises.append(_read_exercise(path, document, templates, notes))
+            exercises.append(_read_exercise(path, document, templates, found))
     names = [exercise.name.casefold() for exercise in exercises]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise GraderError(f"Two exercises are named '{repeated[0]}'. Copy one to a file with another name.")
     title = heading.title or (exercises[0].title if len(exercises) == 1 else "Regression problems")
     return ProblemSet(
-        title, tuple(exercises), templates, heading.instructions, heading.decimal_mark, tuple(notes)
+        title,
+        tuple(exercises),
+        templates,
+        heading.instructions,
+        heading.decimal_mark,
+        tuple(found.notes),
+        found.blames,
     )
 
 
@@ -97,7 +130,7 @@ def _is_set(document: Document) -> bool:
 
 
 def _read_members(
-    path: Path, document: Document, heading: ProblemSetFile, templates: Templates, notes: list[str]
+    path: Path, document: Document, heading: ProblemSetFile, templates: Templates, found: _Findings
 ) -> list[Exercise]:
     with blaming(lambda problem, line: document.error(["instructions"], problem, line)):
         markup.require_valid_maths(heading.instructions)
@@ -108,7 +141,7 @@ def _read_members(
             member = locate(entry.exercise, path.parent)
         except GraderError as error:
             raise document.error(["exercises", place], str(error)) from error
-        exercise = _read_exercise(member, Document(read_bytes(member), str(member)), templates, notes)
+        exercise = _read_exercise(member, Document(read_bytes(member), str(member)), templates, found)
         total = sum(part.points for part in exercise.parts)
         if entry.points is not None and total:
             parts = (
@@ -119,7 +152,7 @@ def _read_members(
     return exercises
 
 
-def _read_exercise(path: Path, document: Document, templates: Templates, notes: list[str]) -> Exercise:
+def _read_exercise(path: Path, document: Document, templates: Templates, found: _Findings) -> Exercise:
     if _is_set(document):
         raise GraderError(f"{path}: is a problem set. Give one of its exercises here.")
     written = document.read(ExerciseFile)
@@ -138,10 +171,11 @@ def _read_exercise(path: Path, document: Document, templates: Templates, notes: 
             keys = ("parts", origins[keys[1]], *keys[2:])
         return document.error(keys, problem, line)
 
+    found.blames[path.stem] = blame
     rows = None
     if written.data.file:
         try:
-            rows = _read_rows(path.parent / written.data.file, written.data, notes)
+            rows = _read_rows(path.parent / written.data.file, written.data, found.notes)
         except GraderError as error:
             raise document.error(["data", "file"], str(error)) from error
     written = structs.replace(written, parts=tuple(parts), show=tuple(dict.fromkeys(written.show)))
@@ -192,7 +226,7 @@ def with_decimals(exercise: Exercise) -> Data:
 
 
 def _stated_or(stated: int | None, finest_step: float) -> int:
-    return min(max(0, math.ceil(-math.log10(finest_step))), 10) if stated is None else stated
+    return min(max(0, math.ceil(-math.log10(finest_step))), MAX_DECIMALS) if stated is None else stated
 
 
 def _decimals_in(values: Iterable[float]) -> int:

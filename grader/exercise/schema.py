@@ -8,6 +8,7 @@ MAX_N = 100_000
 MAX_PARTS = 60
 MAX_OPTIONS = 12
 MAX_LISTED = 50
+MAX_DECIMALS = 20
 
 Show = Literal[
     "table",
@@ -48,7 +49,9 @@ class Variable(Spec, frozen=True):
     label: Annotated[str, about("What to call it in sentences, such as birth weight")] = ""
     unit: Annotated[str, about("Its unit, such as weeks")] = ""
     singular: Annotated[str, about("One of that unit, where dropping an s does not give it")] = ""
-    decimals: Annotated[Annotated[int, Meta(ge=-6, le=10)] | None, about("Decimal places, such as 1")] = None
+    decimals: Annotated[
+        Annotated[int, Meta(ge=-6, le=MAX_DECIMALS)] | None, about("Decimal places, such as 1")
+    ] = None
     min: Annotated[Number | None, about("The least plausible value")] = None
     max: Annotated[Number | None, about("The greatest plausible value")] = None
     transform: Annotated[Literal["log"] | None, about("Fit the line to its natural logarithm")] = None

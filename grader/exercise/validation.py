@@ -15,7 +15,7 @@ from grader.exercise.blueprint import (
     sided,
 )
 from grader.exercise.document import Key
-from grader.exercise.schema import MAX_PARTS, Exercise, Part, ends
+from grader.exercise.schema import MAX_DECIMALS, MAX_PARTS, Exercise, Part, ends
 from grader.exercise.templates import blaming
 from grader.exercise.wording import INVENTED, Context, hint_context, part_context, story_context
 from grader.regression.formula import LOGIC, SUMS, Call, Node, parse
@@ -92,7 +92,7 @@ def check_data(exercise: Exercise, blame: Blame) -> None:
     if (
         data.x.transform
         and data.x.range
-        and round(min(xs), 10 if data.x.decimals is None else data.x.decimals) <= 0
+        and round(min(xs), MAX_DECIMALS if data.x.decimals is None else data.x.decimals) <= 0
     ):
         raise refuse(
             "the smallest x would print as 0, which has no logarithm. Add decimals.", "x", "decimals"

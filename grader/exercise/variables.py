@@ -44,7 +44,10 @@ class Named:
     def of(cls, variable: Variable, new_unit: NewUnit | None = None) -> Self:
         unit = new_unit.name if new_unit else variable.unit
         singular = (not new_unit and variable.singular) or _singular(unit)
-        return cls(variable.name, variable.label or variable.name, unit, singular, bool(variable.transform))
+        label = variable.label or variable.name
+        # Wording puts "the" before a label, which does not suit a bare symbol.
+        label = f"value of {label}" if re.fullmatch(r"[^\W\d]\d?", label) else label
+        return cls(variable.name, label, unit, singular, bool(variable.transform))
 
     def __str__(self) -> str:
         return self.label
@@ -62,6 +65,7 @@ class Named:
     def title(self) -> str:
         """For a column or an axis, such as `Birth weight (kg)`."""
         label = self.label if self.label[1:2].isupper() else self.label[:1].upper() + self.label[1:]
+        label = self.name if self.label == f"value of {self.name}" else label
         return f"{label} ({self.unit})" if self.unit else label
 
     @property

@@ -60,7 +60,7 @@ def hint_context(blueprint: Blueprint) -> Context:
 
 
 def story_context(blueprint: Blueprint, n: int, xmin: float, xmax: float) -> Context:
-    return hint_context(blueprint) | {"n": n, "xmin": xmin, "xmax": xmax}
+    return hint_context(blueprint) | {"by_hand": blueprint.by_hand, "n": n, "xmin": xmin, "xmax": xmax}
 
 
 def part_context(task: Task, settings: Mapping[str, float], point: tuple[float, float] | None) -> Context:

@@ -1,13 +1,14 @@
 """A batch of drawn data sets, and the conditions that each must meet to be issued."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
-from itertools import product
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import chain, product
+from typing import NamedTuple
 
 import numpy as np
 
-from grader.errors import GraderError
 from grader.exercise.blueprint import Blueprint, Task
+from grader.exercise.document import Key, UnworkableExercise
 from grader.generate.data import draw_data
 from grader.generate.settings import draw_settings
 from grader.generate.streams import Draw
@@ -20,6 +21,14 @@ from grader.regression.samples import Array, Mask, all_finite
 
 # Rounding is tried in every combination for this many of a choice's quantities.
 MOST_ROUNDED_INPUTS = 8
+
+
+class Condition(NamedTuple):
+    text: str  # in the words of an error message
+    keys: tuple[Key, ...]  # its place in the exercise file
+
+
+Checks = Iterator[tuple[Condition, Mask]]
 
 
 class Candidates:
@@ -72,55 +81,64 @@ class Candidates:
         )
 
     @cached_property
-    def unmet(self) -> dict[str, Mask]:
-        """For each condition, in the words of an error message, the data sets that break it."""
-        exercise, printed = self.blueprint.exercise, self.drawn.printed
-        data = exercise.data
-        met = {
-            "x takes at least two values (widen x.range, or give x more decimals)": np.ptp(printed.x, axis=0)
-            > 0,
-            "every value is finite, and above 0 if logged (check beta0, beta1 and decimals)": np.isfinite(
-                [self.fits.samples.x, self.fits.samples.y]
-            ).all(axis=(0, 1)),
-            "the points are not exactly on a line (raise sigma, or give y more decimals)": self.fits["rss"]
-            > 0,
-        }
+    def unmet(self) -> dict[Condition, Mask]:
+        """For each condition, the data sets that break it. One that has no line breaks nothing further."""
+        unmet: dict[Condition, Mask] = {}
+        has_line = np.ones(len(self.draws), dtype=bool)
+        for condition, holds in self._conditions_for_a_line():
+            unmet[condition] = has_line & ~holds
+            has_line = has_line & holds
+        further = chain(self._conditions_on_data(), self._conditions_on_parts())
+        return unmet | {condition: has_line & ~holds for condition, holds in further}
+
+    def _conditions_for_a_line(self) -> Checks:
+        samples, is_real = self.fits.samples, bool(self.blueprint.exercise.rows)
+        advice = "raise n" if is_real else "widen x.range, or give x more decimals"
+        varies = np.ptp(self.drawn.printed.x, axis=0) > 0
+        yield Condition(f"x takes at least two values ({advice})", ("data", "x")), varies
+        text = "every value is finite, and above 0 if logged (check beta0, beta1 and decimals)"
+        yield Condition(text, ("data", "y")), all_finite([samples.x, samples.y])
+        advice = "use data with some scatter" if is_real else "raise sigma, or give y more decimals"
+        text = f"the points are not exactly on a line ({advice})"
+        yield Condition(text, ("data", "file" if is_real else "sigma")), self.fits["rss"] > 0
+
+    def _conditions_on_data(self) -> Checks:
+        data, printed = self.blueprint.exercise.data, self.drawn.printed
         for axis, variable, values in (("x", data.x, printed.x), ("y", data.y, printed.y)):
             if variable.min is not None:
-                met[f"every {axis} is at least {axis}.min, {variable.min:g}"] = (
-                    values.min(axis=0) >= variable.min
-                )
+                text = f"every {axis} is at least {axis}.min, {variable.min:g}"
+                yield Condition(text, ("data", axis, "min")), values.min(axis=0) >= variable.min
             if variable.max is not None:
-                met[f"every {axis} is at most {axis}.max, {variable.max:g}"] = (
-                    values.max(axis=0) <= variable.max
-                )
+                text = f"every {axis} is at most {axis}.max, {variable.max:g}"
+                yield Condition(text, ("data", axis, "max")), values.max(axis=0) <= variable.max
         if data.x.range:
             # Half a unit of room, as the ends of a range need not be printable values.
             low, high = data.x.range
             room = 0.5 * 10.0 ** -(data.x.decimals or 0)
             far_point = np.array([fault == "leverage" for fault in self.drawn.faults] or False)
-            met["every x is within x.range"] = (printed.x.min(axis=0) >= low - room) & (
+            within = (printed.x.min(axis=0) >= low - room) & (
                 (printed.x.max(axis=0) <= high + room) | far_point
             )
+            yield Condition("every x is within x.range", ("data", "x", "range")), within
         for fault in dict.fromkeys(data.fault):
-            shown = self.holds(condition_for(fault))
-            met[
-                f"the plots show `{fault}` plainly (raise n, spread x more evenly, or give y more decimals)"
-            ] = shown | (np.array(self.drawn.faults) != fault)
-        met |= {f"`{condition}` holds": self.holds(condition) for condition in data.require}
-        for task in self.blueprint.tasks:
+            text = f"the plots show `{fault}` plainly (raise n, even out x, or give y more decimals)"
+            shown = self.holds(condition_for(fault)) | (np.array(self.drawn.faults) != fault)
+            yield Condition(text, ("data", "fault")), shown
+        for place, required in enumerate(data.require):
+            yield Condition(f"`{required}` holds", ("data", "require", place)), self.holds(required)
+
+    def _conditions_on_parts(self) -> Checks:
+        for place, task in enumerate(self.blueprint.tasks):
+            condition = partial(Condition, keys=("parts", place))
             if task.term:
-                met[f"{task.id} has a finite answer"] = all_finite(self.fits.answer(task.term))
-            else:
-                met[f"{task.id} has exactly one right option"] = self.right_options(task).sum(axis=0) == 1
-                if not self.blueprint.is_fixed:
-                    met[f"{task.id} is not a close call (`{task.part.clear}`)"] = self.holds(
-                        task.part.clear or True, task
-                    )
-                    met[f"rounding cannot change the right option of {task.id} (raise `figures`)"] = (
-                        self._survives_rounding(task)
-                    )
-        return {condition: ~holds for condition, holds in met.items()}
+                yield condition(f"{task.id} has a finite answer"), all_finite(self.fits.answer(task.term))
+                continue
+            yield condition(f"{task.id} has exactly one right option"), self.right_options(task).sum(0) == 1
+            if not self.blueprint.is_fixed:
+                text = f"{task.id} is not a close call (`{task.part.clear}`)"
+                yield condition(text), self.holds(task.part.clear or True, task)
+                text = f"rounding cannot change the right option of {task.id} (raise `figures`)"
+                yield condition(text), self._survives_rounding(task)
 
     @property
     def plausible(self) -> Mask:
@@ -132,17 +150,17 @@ class Candidates:
             return self
         return Candidates(self.blueprint, kept) if kept else None
 
-    def refusal(self) -> GraderError:
+    def refusal(self) -> UnworkableExercise:
         """Names the conditions that these draws break most often."""
-        shares = sorted(
-            ((broken.mean(), condition) for condition, broken in self.unmet.items()), reverse=True
-        )
+        shares = {condition: broken.mean() for condition, broken in self.unmet.items()}
+        first, *others = sorted(shares, key=lambda condition: -shares[condition])
         if self.blueprint.is_fixed:
-            return GraderError(f"{self.blueprint.name}: its data do not meet this condition: {shares[0][1]}.")
-        worst = [
-            f"{condition} (unmet in {share:.0%} of draws)" for share, condition in shares[:3] if share >= 0.2
-        ]
-        return GraderError(
-            f"{self.blueprint.name}: gave up drawing data that meet every condition: "
-            f"{'; '.join(worst or [shares[0][1]])}. Change the ranges under `data`, or loosen the condition."
-        )
+            problem = f"the data do not meet this condition: {first.text}."
+        else:
+            worst = [first, *(condition for condition in others[:2] if shares[condition] >= 0.2)]
+            listed = "; ".join(f"{each.text} (unmet in {shares[each]:.0%} of draws)" for each in worst)
+            problem = (
+                f"gave up drawing data that meet every condition: {listed}. "
+                "Change the values under `data`, or loosen the condition."
+            )
+        return UnworkableExercise(self.blueprint.name, first.keys, problem)

@@ -97,7 +97,9 @@ def _rounded(
     units = np.rint(exact * scale)
     if largest_shift is not None and blueprint.by_hand:
         figures = (mean_figures(blueprint), blueprint.exercise.figures + 1)
-        units = nudged(exact * scale, Samples(exact, exact, n), figures, largest_shift * scale)
+        moved = nudged(exact * scale, Samples(exact, exact, n), figures, largest_shift * scale)
+        # In a range of two or three values, the only exact mean may be that of equal values.
+        units = np.where(np.ptp(_padded(moved, n), axis=0) > 0, moved, units)
     return _padded(to_decimals(units, decimals), n)
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
-from grader.errors import GraderError
 from grader.exercise.blueprint import Blueprint, Task
+from grader.exercise.document import UnworkableExercise
 from grader.exercise.variant import KnownMistake, Question, Variant
 from grader.exercise.wording import INVENTED, Context, Writer, invent, part_context, point_of, story_context
 from grader.generate import streams
@@ -121,9 +121,11 @@ class Generator:
         figures = self.plan.figures[task.id]
         bands = chosen.bands.of(task, figures)
         if not bands.is_finite.all():
-            raise GraderError(
-                f"{self.blueprint.name}: rounding can move {task.id} without limit, so it cannot be marked. "
-                "Raise sigma or `figures`, or ask for something else."
+            raise UnworkableExercise(
+                self.blueprint.name,
+                ("parts", self.blueprint.tasks.index(task)),
+                f"rounding can move {task.id} without limit, so it cannot be marked. "
+                "Raise sigma or `figures`, or ask for something else.",
             )
 
         def stored(band: Sequence[Range | None]) -> list[Any]:
@@ -153,7 +155,9 @@ class Generator:
     def _worded(self, variant: Variant, key: bytes) -> Variant:
         x, y = self.blueprint.data_of(variant)
         context = story_context(self.blueprint, len(x), min(x), max(x))
-        names = {name: str(value) for name, value in invent(self._invented, partial(streams.integer, key)).items()}
+        names = {
+            name: str(value) for name, value in invent(self._invented, partial(streams.integer, key)).items()
+        }
         context |= names
         questions = tuple(
             self._worded_question(

@@ -60,6 +60,15 @@ def anova_digits(values: Mapping[str, float]) -> dict[str, tuple[float, ...]]:
     return _read_back(_anova_cells(values))
 
 
+def printed_texts(values: Mapping[str, float], *, summary: bool, anova: bool) -> dict[str, list[str]]:
+    """Every spelling of each quantity in the chosen outputs, such as `2.7920` or `<2e-16`."""
+    texts: dict[str, list[str]] = {}
+    for cells in [_summary_cells] * summary + [_anova_cells] * anova:
+        for name, spellings in cells(values).items():
+            texts.setdefault(name, []).extend(text.replace(" ", "") for text in spellings)
+    return texts
+
+
 def summary_text(
     values: Mapping[str, float],
     residuals: Sequence[float],

@@ -97,6 +97,9 @@ def solve(
         first, *rest = (float(number[0]) for number in fits.answer(term))
         values[name] = (first, rest[0]) if rest else first
     values |= {"n": len(xs), "df": len(xs) - 2}
+    if values["rss"] == 0 and values["syy"]:
+        # The two roots in r leave it a last bit short of, or beyond, ±1.
+        values["r"] = math.copysign(1.0, fits["b1"][0])
     errors = residuals(samples, fits.lookup(Term("rss")))[:, 0] * bool(values["rss"])
     return Solution(
         values, tuple(errors.tolist()), tuple((np.flatnonzero(complete) + 1).tolist()), int((~complete).sum())

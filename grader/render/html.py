@@ -15,6 +15,7 @@ from grader.exercise.templates import Templates, render
 from grader.exercise.variables import plain
 from grader.render.working import Step
 
+SHORT_TABLE = 6
 MOST_ROWS_IN_A_BLOCK = 25
 BLOCKS_ACROSS = 3
 # Sentences that no Markdown rule can touch. Most wording that differs between students is like this.
@@ -68,7 +69,11 @@ def with_minus(text: str) -> str:
 
 def table_blocks(rows: Sequence[tuple[str, ...]]) -> list[Sequence[tuple[str, ...]]]:
     """A long table cut into blocks that stand side by side."""
-    size = min(max(-(-len(rows) // BLOCKS_ACROSS), min(-(-len(rows) // 2), 6), 3), MOST_ROWS_IN_A_BLOCK)
+    if len(rows) <= SHORT_TABLE:
+        return [rows]
+    size = min(
+        max(-(-len(rows) // BLOCKS_ACROSS), min(-(-len(rows) // 2), SHORT_TABLE)), MOST_ROWS_IN_A_BLOCK
+    )
     return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 

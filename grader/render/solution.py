@@ -56,6 +56,15 @@ def as_typed(
     return f"({', '.join(texts)})" if task.kind == "interval" else texts[0]
 
 
+def _no_finer_than(typed: str, printed: str, p_floor: float) -> str:
+    """An answer that is read off R's output has no digit that R did not print."""
+    if printed.startswith("<"):
+        return f"< {plain(p_floor)}" if float(printed[1:]) <= p_floor else f"< {printed[1:]}"
+    if printed and len(Decimal(printed).as_tuple().digits) < len(Decimal(typed).as_tuple().digits):
+        return printed if float(printed) == float(typed) else typed
+    return typed
+
+
 class Solver:
     """Writes the worked solutions for the variants of one exercise."""
 
@@ -123,6 +132,7 @@ class Solver:
             self._explanations[place],
         )
         typed = as_typed(blueprint, task, question, working.answer(task, column) if task.term else None)
+        typed = _no_finer_than(typed, working.read_off(task, column), blueprint.exercise.p_floor)
         if task.term:
             unit = "" if task.kind == "equation" else task.unit
             answer = escape(

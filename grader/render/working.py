@@ -14,10 +14,10 @@ from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.document import Document
 from grader.exercise.variables import plain
 from grader.exercise.variant import Variant
-from grader.marking.reach import printed_ranges
 from grader.regression.fits import Fits
 from grader.regression.formula import Call, Exact, Formula
 from grader.regression.quantity import Route, Term
+from grader.regression.r_printout import ANOVA_SHOWS, SUMMARY_SHOWS, printed_texts
 from grader.regression.rounding import last_place, to_figures
 from grader.regression.samples import Array
 from grader.render.notation import ATOM, PRODUCT, SUM, Piece, in_numbers, in_symbols, number
@@ -25,7 +25,6 @@ from grader.render.notation import ATOM, PRODUCT, SUM, Piece, in_numbers, in_sym
 EXTRA_FIGURES_TRIED = (2, 3, 4, 6, 8)
 FULL_PRECISION = 13
 SUMMANDS_SHOWN = 3
-R_P_FLOOR = "2.2e-16"
 
 Values = dict[Term, Array]
 
@@ -44,6 +43,10 @@ def written(value: float) -> str:
 def _shown(value: Array, figures: int) -> Array:
     """Rounded, but never left of the point, where a zero would pass for a digit."""
     return np.where(np.abs(value) < 10.0**figures, to_figures(value, figures), np.rint(value))
+
+
+def _nearest(texts: Sequence[str], value: float) -> str:
+    return min(texts, key=lambda text: abs(float(text.lstrip("<")) - value))
 
 
 class Outline:
@@ -104,7 +107,9 @@ class Outline:
     def _head(self, term: Term, route: Route | None) -> str:
         table = self.blueprint.table
         symbol = table[term.name].symbol
-        return f"{symbol} = {in_symbols(route.formula, lambda name: table[name].symbol)}" if route else symbol
+        formula = in_symbols(route.formula, lambda name: table[name].symbol) if route else symbol
+        # The square of σ̂ is already written σ̂².
+        return symbol if formula == symbol.replace("^2", "^{2}") or not route else f"{symbol} = {formula}"
 
 
 @cache
@@ -121,7 +126,21 @@ class Working:
     def __init__(self, outline: Outline, variants: Sequence[Variant], fits: Fits) -> None:
         self._outline, self._variants, self._fits = outline, variants, fits
         self._blueprint = outline.blueprint
-        self._printed = printed_ranges(self._blueprint, fits) if self._blueprint.output_cells else {}
+
+    @cached_property
+    def _printed(self) -> dict[Term, list[str]]:
+        """What is read off the output, as R spells it: the nearest, if it is printed twice."""
+        terms = [term for term, route in self._outline.route.items() if not route and self._is_read_off(term)]
+        shows, printed = self._blueprint.shows, {term: list[str]() for term in terms}
+        for values in self._fits.rows(SUMMARY_SHOWS | ANOVA_SHOWS) if terms else ():
+            texts = printed_texts(values, summary=shows("r-output"), anova=shows("anova"))
+            for term in terms:
+                printed[term].append(_nearest(texts[term.name], values[term.name]))
+        return printed
+
+    def read_off(self, task: Task, column: int) -> str:
+        """The text that the output gives for this part's answer, if it has just that number."""
+        return self._printed[task.term][column] if task.term in self._printed else ""
 
     def _chain(self, figures: int) -> Values:
         fits, values = self._fits, Values()
@@ -130,10 +149,9 @@ class Working:
             if route:
                 value = route.formula.evaluate(Exact(fits.samples), self._lookup(values.__getitem__, term))
                 value = _shown(value, FULL_PRECISION if fits.table[term.name].never_rounded else figures)
-            elif self._is_read_off(term):
-                low, high = self._printed[term.name]
-                nearer = np.where(np.abs(low - value) <= np.abs(high - value), low, high)
-                value = np.where(np.isnan(nearer), to_figures(value, figures), nearer)
+            elif term in self._printed:
+                shown = np.array([0.0 if text[0] == "<" else float(text) for text in self._printed[term]])
+                value = np.where(shown == 0, to_figures(value, figures), shown)
             values[term] = value
         return values
 
@@ -185,9 +203,11 @@ class Working:
         head, route = self._outline.heads[term], self._outline.route[term]
         result = number(written(self._values[term][column])).text
         if not route:
-            is_bound = term.name.startswith("p_") and np.isnan(self._printed[term.name].low[column])
-            statement = f"{head} < {number(R_P_FLOOR).text}" if is_bound else f"{head} = {result}"
-            return Step((statement,), self._is_read_off(term))
+            text = self._printed[term][column] if term in self._printed else "0"
+            if text[0] == "<":
+                return Step((f"{head} < {number(text[1:]).text}",), True)
+            # R can print a small sum of squares as 0, which is no number to work from.
+            return Step((f"{head} = {number(text).text if float(text) else result}",), bool(float(text)))
         variant = self._variants[column]
         x, y = self._blueprint.data_of(variant)
 

@@ -18,7 +18,7 @@ parts:
     (1.8 * ss_line_a < ss_line_b and 1.8 * ss_line_a < ss_line_c) or
     (1.8 * ss_line_b < ss_line_a and 1.8 * ss_line_b < ss_line_c) or
     (1.8 * ss_line_c < ss_line_a and 1.8 * ss_line_c < ss_line_b)
-  needs: [plot, line-plot, table, file]
+  needs: [plot, line-plot, table, sums, file]
   explanation: >-
     The sum of squares is {{ ss_line_a }} for $y = {{ line(intercept_a, slope_a) }}$,
     {{ ss_line_b }} for $y = {{ line(intercept_b, slope_b) }}$ and {{ ss_line_c }} for

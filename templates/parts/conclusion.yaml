@@ -16,6 +16,10 @@ parts:
       hint: A p-value below the significance level is evidence against the null hypothesis, not for it.
   clear: p_b1 < alpha / 1.3 or p_b1 > alpha * 1.3
   explanation: >-
-    The p-value is {{ 'below' if p_b1 < alpha else 'above' }} {{ alpha }}, so we
+    {% if by_hand %}With tables, {% if alternative == 'two-sided' %}$|t| = {{ t_b1 | abs }}${% else -%}
+    $t = {{ t_b1 }}${% endif %} is
+    {{ 'above' if (p_b1 < alpha) != (alternative == 'less') else 'below' }} the critical value
+    ${{ t_cutoff }}$ of $t_{ {{ df }} }$; equivalently, the{% else %}The{% endif %}
+    p-value is {{ 'below' if p_b1 < alpha else 'above' }} {{ alpha }}, so we
     {% if p_b1 < alpha %}reject $H_0${% else %}do not reject $H_0$, which is not the same as showing
     that it is true{% endif %}.

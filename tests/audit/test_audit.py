@@ -54,6 +54,7 @@ HARD = {
             {"ask": "t_critical", "alternative": "less", "level": 0.99},
         ]
     },
+    "stated lines from sums": {"show": "sums", "parts": ["b1", "sxx", "ss_line", "best_line"]},
     "two figures": {"figures": 2},
     "four figures": {"figures": 4, "parts": estimates() + inference()},
     "the rest": {

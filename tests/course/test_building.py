@@ -194,3 +194,24 @@ def test_any_template_can_be_replaced(exercise_file, out, tmp_path):
     with pytest.raises(GraderError, match=r"sheet\.html\.j2.*'solutions' is undefined"):
         grader.build(exercise_file(), students=1, out=tmp_path / "leaky", templates=own)
     assert not (tmp_path / "leaky/students").exists()
+
+
+def test_a_form_for_several_exercises_numbers_its_parts_as_the_sheet_does(exercise_file, out):
+    grader.build([exercise_file("one"), exercise_file("two")], students=1, out=out)
+    form = (out / "students/s001/answers.txt").read_text(encoding="utf-8")
+    assert "# 1 (a) slope\none.b1:" in form and "# 2 (b) intercept\ntwo.b0:" in form
+
+
+def test_a_short_table_that_the_class_shares_is_whole_and_not_called_personal(exercise_file, out, tmp_path):
+    (tmp_path / "real.csv").write_text("rain,crop\n1,2\n2,5\n3,6\n4,6\n5,9\n", encoding="utf-8")
+    data = dict.fromkeys(("n", "beta0", "beta1", "sigma")) | {"file": "real.csv", "x": {"name": "rain"}}
+    grader.build(exercise_file(data=data), students=1, out=out)
+    sheet = (out / "students/s001/sheet.html").read_text(encoding="utf-8")
+    assert sheet.count("<table") == 1 and "you alone" not in sheet
+
+
+def test_a_warning_of_bias_blames_no_limit_that_the_exercise_lacks(exercise_file, out):
+    data = {"x": {"name": "u", "range": [1, 10], "decimals": 1}, "y": {"name": "v", "decimals": 3}}
+    path = exercise_file(data=data | {"beta0": 1, "beta1": 2, "sigma": 0.002})
+    (warning,) = grader.build(path, students=1, out=out).warnings
+    assert warning.endswith("biased for the true parameters. Raise sigma.")

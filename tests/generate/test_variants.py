@@ -138,3 +138,38 @@ def test_real_data_are_given_whole_or_sampled(exercise_file, tmp_path):
     assert all(len(sample) == 12 for sample in samples)
     assert set().union(*samples) == set(rows)
     assert len(set(map(frozenset, samples))) == 200
+
+
+def test_a_range_of_two_values_is_not_made_constant_for_the_sake_of_its_mean(exercise_file):
+    path = exercise_file(data={"n": 3, "x": {"name": "rain", "range": [1, 2], "decimals": 0}})
+    assert all(set(variant.x) == {1, 2} for variant in generate(path, 20))
+
+
+def test_very_small_values_get_enough_decimals(exercise_file):
+    data = {"x": {"name": "c", "range": [1e-12, 9e-12]}, "y": {"name": "q"}, "beta0": 1e-12, "sigma": 5e-13}
+    (variant,) = generate(exercise_file(data=data, parts=["b1", "sigma2"]), 1)
+    assert len(set(variant.x)) > 3 and len(set(variant.y)) > 3
+
+
+@pytest.mark.parametrize("command", [("build", "--students", 2, "--out", "hw"), ("preview",), ("check",)])
+def test_giving_up_names_the_file_line_and_key(exercise_file, run, command):
+    path = exercise_file(data={"y": {"name": "crop", "min": 500}})
+    line = path.read_text(encoding="utf-8").splitlines().index("    min: 500") + 1
+    result = run(*command, path)
+    assert result.exit_code == 2
+    assert f"{path}, line {line}: data.y.min: gave up" in result.stderr
+
+
+def test_a_refusal_names_the_cause_and_not_its_consequences(exercise_file):
+    with pytest.raises(GraderError, match="x takes at least two values") as refusal:
+        generate(
+            exercise_file(data={"x": {"name": "rain", "range": [1.1, 1.2], "decimals": 0}}, show="file"), 1
+        )
+    assert str(refusal.value).count("unmet") == 1
+
+
+def test_real_data_on_a_line_are_not_blamed_on_sigma(exercise_file, tmp_path):
+    (tmp_path / "exact.csv").write_text("rain,crop\n1,2\n2,4\n3,6\n", encoding="utf-8")
+    data = dict.fromkeys(("n", "beta0", "beta1", "sigma")) | {"file": "exact.csv", "x": {"name": "rain"}}
+    with pytest.raises(GraderError, match="use data with some scatter"):
+        generate(exercise_file(data=data), 1)

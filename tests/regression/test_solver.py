@@ -134,3 +134,8 @@ def test_a_perfect_fit_gives_valid_json_and_output(y):
 
 def test_a_true_zero_has_no_float_residue():
     assert grader.solve([0.1, 0.2, 0.3], [0.7, 0.1, 0.7]).b1 == 0
+
+
+@pytest.mark.parametrize("slope", [2, -2])
+def test_a_perfect_fit_has_a_correlation_of_exactly_one_in_size(slope):
+    assert grader.solve([1, 2, 3], [slope, 2 * slope, 3 * slope]).r == slope / 2

@@ -83,8 +83,7 @@ def redo_steps(solutions):
 @pytest.mark.parametrize("data", [FALLING, LOGGED, {"sigma": 0.3}])
 @pytest.mark.parametrize("show", ["table", "sums"])
 def test_the_digits_of_each_step_reproduce_the_next(exercise_file, data, show):
-    parts = [part for part in EVERYTHING if show == "table" or part != "ss_line"]
-    *_, solutions = worked(exercise_file(data=data, show=[show], parts=parts), 4)
+    *_, solutions = worked(exercise_file(data=data, show=[show], parts=EVERYTHING), 4)
     assert redo_steps(solutions) >= 4 * 25
 
 
@@ -117,6 +116,46 @@ def test_a_solution_from_printed_output_uses_the_printed_digits(exercise_file):
     assert len(read_off) == 4
     assert all(float(number) in printed for number in read_off)
     assert redo_steps([solution]) == 3
+    assert solution.parts[1].steps[-1].pieces[0] == r"\hat{\sigma}^2"
+
+
+def test_what_is_read_off_has_the_digits_that_r_printed(exercise_file):
+    data = {"n": 60, "beta0": [0, 4], "beta1": [0.3, 0.9]}
+    path = exercise_file(data=data, show=["r-output"], parts=["b1", "t_b0", "p_b0", "p_b1"], figures=4)
+    blueprint, variants, problems, solutions = worked(path, 40)
+    for problem, solution in zip(problems, solutions, strict=True):
+        printed = problem.displays[0].text.split()
+        for part in solution.parts[:3]:
+            if "e" not in part.typed:
+                assert part.steps[0].pieces[0].rpartition("= ")[2] in printed
+        assert solution.parts[2].typed in printed or "e" in solution.parts[2].typed
+        assert (solution.parts[3].typed == "< 0.001") == (
+            "2e-16" in problem.displays[0].text.split("rain")[1][:50]
+        )
+    marks = Marker(blueprint).mark(
+        variants, [{part.id: part.typed for part in each.parts} for each in solutions]
+    )
+    assert {mark.verdict for own in marks for mark in own} == {"correct"}
+
+
+@pytest.mark.parametrize(("alternative", "below"), [("two-sided", 0.995), ("greater", 0.99), ("less", 0.01)])
+def test_a_conclusion_by_hand_compares_t_with_the_critical_value(exercise_file, alternative, below):
+    part = {"ask": "conclusion", "against": 0.75, "alternative": alternative, "alpha": 0.01}
+    *_, solutions = worked(exercise_file(data={"beta1": [-0.5, 2]}, parts=[part]), 30)
+    sides = set()
+    for solution in solutions:
+        said = re.search(r"= (\S+)\$ is (\w+) the critical value \$(\S+)\$", solution.parts[0].explanation)
+        assert float(said[3]) == pytest.approx(stats.t.ppf(below, 8), abs=0.005)
+        assert (float(said[1]) > float(said[3])) == (said[2] == "above")
+        sides.add(said[2])
+    assert sides == {"above", "below"}
+
+
+def test_bare_symbols_read_well(exercise_file):
+    path = exercise_file(data={"x": {"name": "x", "range": [5, 45]}, "y": {"name": "y"}})
+    _, _, (problem,), _ = worked(path, 1)
+    assert "predict the value of y when the value of x is 30" in problem.parts[3].text
+    assert (problem.x_title, problem.y_title) == ("x", "y")
 
 
 @pytest.mark.parametrize("data", [FALLING, LOGGED | {"n": 30}])
@@ -133,3 +172,8 @@ def test_the_code_reproduces_the_key(exercise_file, tmp_path, data, language, pr
     for question in variant.questions:
         numbers = re.search(rf"(?m)^{question.id}: (.*)", output)[1].split()
         assert list(map(float, numbers)) == pytest.approx(question.key, rel=1e-6), question.id
+
+
+def test_compared_lines_carry_no_letter_that_shuffling_would_falsify(exercise_file):
+    *_, (solution,) = worked(exercise_file(parts=["best_line"]), 1)
+    assert [step.pieces[0].partition(" =")[0] for step in solution.parts[0].steps] == [r"\mathrm{SS}"] * 3

@@ -22,7 +22,8 @@ def _stated_line(suffix: str) -> tuple[Quantity, ...]:
         setting(b, r"\beta_1"),
         Quantity(
             f"ss_line{suffix}",
-            rf"\mathrm{{SS}}_{{{suffix[1:].upper()}}}" if suffix else r"\mathrm{SS}",
+            # Lines to compare are shuffled, so a letter in the symbol would not be that of the option.
+            r"\mathrm{SS}",
             (
                 Route(point_by_point, "hand"),
                 Route(from_centred_sums, "hand"),
