@@ -1,11 +1,11 @@
 import csv
 import io
+import random
 import zipfile
 
 import openpyxl
 import pytest
 
-from grader import tables
 from grader.errors import GraderError
 from grader.tables import csv_text, decode, parse_table, read_numbers
 
@@ -165,9 +165,11 @@ def test_byte_order_mark_only_where_excel_needs_it():
     assert csv_text(["name"], [["Zoë"]]) == "\ufeffname\nZoë\n"
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_CELLS"])
+@pytest.mark.parametrize(
+    "limit", ["files.MAX_BYTES", "reading.MAX_BYTES", "reading.MAX_ROWS", "reading.MAX_CELLS"]
+)
 def test_text_limits(tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(tables, limit, 5)
+    monkeypatch.setattr(f"grader.tables.{limit}", 5)
     with pytest.raises(GraderError, match="over the limit of 5"):
         numbers(tmp_path, "x,y\n" + "1,2\n" * 9)
 
@@ -178,7 +180,7 @@ def test_workbook_limits(tmp_path, monkeypatch):
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(GraderError, match="20,000,000 cells"):
         read_numbers(tmp_path / "far.xlsx", ["x"])
-    monkeypatch.setattr(tables, "MAX_EXPANDED_BYTES", 100)
+    monkeypatch.setattr("grader.tables.files.MAX_EXPANDED_BYTES", 100)
     with pytest.raises(GraderError, match="when unpacked"):
         numbers(tmp_path, workbook([["x", "y"]]))
 
@@ -190,3 +192,55 @@ def test_other_files_are_refused_by_name(tmp_path):
     for name in ("a.docx", "cut.xlsx", "absent.csv", "."):
         with pytest.raises(GraderError, match=r"not a readable XLSX|cannot be read"):
             read_numbers(tmp_path / name, ["x"])
+
+
+def test_any_text_comes_back_from_each_encoding():
+    chance = random.Random(0)
+    for _ in range(300):
+        text = "".join(chance.choices("ab1,; \n–±üÉ×²’€ß", k=chance.choice([1, 2, 5, 200])))
+        is_ambiguous = text.encode("cp1252").decode(errors="ignore").encode() == text.encode("cp1252")
+        for encoding in ("utf-8", "utf-8-sig", "utf-16", *["cp1252"] * (not is_ambiguous)):
+            assert decode(text.encode(encoding), "f") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_its_mark_is_not_misread(encoding):
+    with pytest.raises(GraderError, match="byte-order mark"):
+        decode("id,name\n1,Zoë\n".encode(encoding), "f")
+
+
+def handmade(rows, texts=()):
+    """A workbook whose only sheet has this XML."""
+    source, buffer = zipfile.ZipFile(io.BytesIO(workbook())), io.BytesIO()
+    own = {
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+        "xl/sharedStrings.xml": f"<sst>{''.join(f'<si><t>{text}</t></si>' for text in texts)}</sst>",
+    }
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in ({name: source.read(name) for name in source.namelist()} | own).items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def shared_text(index):
+    return f'<row><c t="s"><v>{index}</v></c></row>'
+
+
+@pytest.mark.parametrize(
+    ("rows", "limit"),
+    [
+        (shared_text(1) * 600, "bytes of text"),
+        ("<row>" + "<c><v>1</v></c>" * 5000 + '</row><row r="5000"><c><v>1</v></c></row>', "cells"),
+        ('<row><c r="xfd9000"><v>1</v></c></row>', "cells"),
+        (" " * 11_000_000, "times its size"),
+    ],
+    ids=["shared text", "cells without places", "lower case", "padding"],
+)
+def test_a_small_workbook_cannot_fill_memory(rows, limit):
+    with pytest.raises(GraderError, match=f"over the limit of .* {limit}"):
+        parse_table(handmade(rows, ["x", "y" * 1_000_000]), "t.xlsx", bool)
+
+
+def test_one_long_text_does_not_condemn_a_workbook():
+    data = handmade(shared_text(1) + shared_text(0) * 600, ["x", "y" * 1_000_000])
+    assert len(parse_table(data, "t.xlsx", bool).rows) == 600

@@ -11,13 +11,13 @@ from pathlib import Path
 import msgspec
 
 from grader.course.answer_folders import (
-    FORM_SUFFIXES,
     MAX_FORM_BYTES,
     TABLE_SUFFIXES,
     Sender,
     Senders,
     Unpacker,
     Upload,
+    is_form,
     is_receipt,
     is_typed_online,
 )
@@ -108,8 +108,8 @@ def read_answers(
     submissions, blank = _in_order(entries, problems), len(blanks)
     if not submissions and not blank:
         raise GraderError(listed(problems, "\n", 20) or "No answer files were given. Name at least one.")
-    if collector.guesses:
-        problems.append(f"Matched by name alone, so worth a check: {listed(collector.guesses, ', ', 10)}.")
+    if guesses := listed(list(dict.fromkeys(collector.guesses)), ", ", 10):
+        problems.append(f"Matched by name alone, so worth a check: {guesses}.")
     if blank:
         count = "1 row or form has" if blank == 1 else f"{blank} rows or forms have"
         problems.append(f"{count} no answers at all; a blank one is not a submission and replaces nothing.")
@@ -183,7 +183,7 @@ class _Collector(Reading):
         try:
             return self._table(upload)  # a spreadsheet's "Unicode text" is a .txt file too
         except GraderError:
-            if upload.suffix not in FORM_SUFFIXES and not is_typed_online(upload):
+            if not is_form(upload):
                 raise
         return self._form(upload, Senders([], self.matcher).of(upload))
 
@@ -197,16 +197,28 @@ class _Collector(Reading):
     def _uploads(self, uploads: list[Upload]) -> list[Entry]:
         senders = Senders(uploads, self.matcher)
         entries = []
-        for upload in uploads:
+        # Zipping a folder puts everything one level down. A student's own folder is not such a one.
+        first, *others = {upload.path[1] for upload in uploads} or {""}
+        is_wrapped = not (others or first in self._owners or self.matcher.find(first).candidates)
+        for upload in sorted(uploads, key=_form_last):
             name = upload.path[-1]
             try:
-                if upload.suffix in FORM_SUFFIXES or is_typed_online(upload):
+                if is_form(upload):
                     entries += self._form(upload, senders.of(upload))
                 elif name in _LMS_NOTES or (name in self._handed_out and len(upload.path) > 2):
                     continue
                 # A table may speak for anybody, so one that a student handed in is not read.
-                elif upload.suffix in TABLE_SUFFIXES and len(upload.path) == 2 and not senders.of(upload):
+                elif (
+                    upload.suffix in TABLE_SUFFIXES
+                    and len(upload.path) <= 2 + is_wrapped
+                    and not senders.of(upload)
+                ):
                     entries += self._table(upload)
+                elif upload.suffix in TABLE_SUFFIXES and name not in self._handed_out:
+                    self.problems.append(
+                        f"{upload.source}: was not read, as a student may have handed it in, and a table "
+                        "can speak for anybody. If it is your own, name it in the command."
+                    )
                 elif name not in self._handed_out:
                     self.problems.append(
                         f"{upload.source}: was not read, as it is not a .txt form. "
@@ -260,6 +272,11 @@ class _Collector(Reading):
             if match.candidates:
                 return [(place, match), *inside]
         return inside or [(place, self.matcher.find(place)) for place in places]
+
+
+def _form_last(upload: Upload) -> tuple[tuple[str, ...], bool]:
+    """Of one student's files the last counts, so the form that was handed out goes after notes beside it."""
+    return upload.path[:-1], is_form(upload) and "answers" in upload.path[-1].lower()
 
 
 def _without_markup(page: str) -> str:

@@ -15,7 +15,8 @@ import msgspec
 from grader.course.answer_times import read_time
 from grader.course.identity import Match, Matcher, name_key
 from grader.errors import GraderError
-from grader.tables import MAX_EXPANDED_BYTES, ZIP_ERRORS, decode, over_limit, read_bytes, read_member
+from grader.tables import ZIP_ERRORS, decode, over_limit, read_bytes, read_member, require_modest_zip
+from grader.tables.files import MAX_EXPANDED_BYTES
 
 MAX_FILES = 500_000
 MAX_FORM_BYTES = 1_000_000
@@ -90,21 +91,19 @@ class Unpacker:
             archive = self._stack.enter_context(zipfile.ZipFile(file))
         except ZIP_ERRORS:
             raise GraderError(f"{source}: is not a readable zip file. Download it again.") from None
-        uploads = []
+        uploads, unpacked = [], []
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             names = tuple(name for name in re.split(r"[/\\]", member.filename) if name not in (".", ".."))
             if names and names[-1] and not any(map(_is_clutter, names)):
                 name = f"{source}/{'/'.join(names)}"
                 read = partial(_unzip, archive, member, name)
-                uploads.append(Upload(name, path + names, member.file_size, read))
-        # Sheets, scans and oversized forms are never unpacked, so they do not count.
-        unpacked = (
-            upload.size
-            for upload in uploads
-            if upload.suffix in (".zip", ".yml", *TABLE_SUFFIXES)
-            or ((upload.suffix in FORM_SUFFIXES or is_typed_online(upload)) and upload.size <= MAX_FORM_BYTES)
-        )
-        self._count(source, len(uploads), sum(unpacked))
+                uploads.append(upload := Upload(name, path + names, member.file_size, read))
+                # Sheets, scans and oversized forms are never unpacked, so they do not count.
+                is_readable_form = is_form(upload) and upload.size <= MAX_FORM_BYTES
+                if is_readable_form or upload.suffix in (".zip", ".yml", *TABLE_SUFFIXES):
+                    unpacked.append(member)
+        require_modest_zip(source, unpacked)
+        self._count(source, len(uploads), sum(member.file_size for member in unpacked))
         for upload in uploads:
             yield from self._opened(upload, depth + 1)
 
@@ -138,6 +137,10 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: str) -> by
 def is_typed_online(upload: Upload) -> bool:
     """Whether a file is the page in which Moodle or Canvas saves what was typed into its text box."""
     return upload.path[-1].endswith(("onlinetext.html", "_text.html"))
+
+
+def is_form(upload: Upload) -> bool:
+    return upload.suffix in FORM_SUFFIXES or is_typed_online(upload)
 
 
 def is_receipt(upload: Upload, text: str) -> bool:

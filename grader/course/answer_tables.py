@@ -30,6 +30,13 @@ _SERVICE_COLUMN = re.compile(
     r"|(last modified|grade posted) time"
 )
 _LABELLED_ANSWER = re.compile(r"[\w.-]+\s*[=:]\s*[-−+.(\[<]*\d")
+_BRACKETED = re.compile(r"\s[(\[]([^()\[\]]+)[)\]]")
+# Labels such as "n" or "prediction" turn up in any sentence, and "b1" or "se_b1" do not.
+_UNLIKE_A_WORD = re.compile(r"\b[a-z]+[\d_]\w*(?=[\s?:.]*$)", re.IGNORECASE)
+# As in "standard error of b1" or "interpret b1".
+_ASKS_SOMETHING_ELSE = re.compile(
+    r"\b(of|for|from|using|with|about|interpret|explain|how|why)\b", re.IGNORECASE
+)
 _ASKS_WHO = re.compile(r"(?:\d+[.)] )?(?:(?:what is|what's|enter|please enter|type) )?(?:your )?([^(:?]*)")
 
 
@@ -97,16 +104,20 @@ def answer_table(data: bytes, name: str, parts: PartIndex) -> Table:
 
     def is_heading(cell: str) -> bool:
         cell = cell[:300]
-        names_part = parts.in_title(cell) or _in_brackets(cell, parts)
+        names_part = parts.in_title(cell) or _mentioned(cell, parts)
         return bool(_who_kind(cell) or (names_part and not _LABELLED_ANSWER.match(cell)))
 
     return parse_table(data, name, is_heading)
 
 
-def _in_brackets(heading: str, parts: PartIndex) -> list[str]:
-    """The parts that a title such as "Slope (b1)" names, unless it starts with a label."""
-    labels = [] if parts.in_title(heading) else re.findall(r"\s[(\[]([^()\[\]]+)[)\]]", heading)
-    return [key for label in labels for key in parts.named(label)]
+def _mentioned(heading: str, parts: PartIndex) -> list[str]:
+    """The parts in a title that does not start with a label: "Slope (b1)" or "What is the slope b1?"."""
+    if parts.in_title(heading):
+        return []
+    bracketed = [key for label in _BRACKETED.findall(heading) for key in parts.named(label)]
+    if bracketed or _ASKS_SOMETHING_ELSE.search(heading):
+        return bracketed
+    return [key for label in _UNLIKE_A_WORD.findall(heading) for key in parts.named(label)]
 
 
 def _who_kind(heading: str) -> Kind | None:
@@ -166,9 +177,9 @@ def is_blank(answers: dict[str, str]) -> bool:
 
 
 def _part_columns(table: Table, parts: PartIndex) -> dict[int, str]:
-    """Each part's columns. A bare label outranks a title that starts with it, and that a bracketed one."""
+    """Each part's columns. A bare label outranks a title that starts with it, and that a mention."""
     columns: dict[int, str] = {}
-    for find in (parts.named, parts.in_title, lambda heading: _in_brackets(heading, parts)):
+    for find in (parts.named, parts.in_title, lambda heading: _mentioned(heading, parts)):
         taken = set(columns.values())
         for index, heading in enumerate(table.header):
             is_service = _SERVICE_COLUMN.fullmatch(fold(heading)) and not parts.named(heading)

@@ -51,6 +51,11 @@ def read_times(texts: Sequence[str]) -> list[tuple[datetime, ...]]:
     return [(times[0], times[-1]) if times[0] and times[-1] else () for times in zip(*fitting, strict=True)]
 
 
+def is_before(one: datetime | None, other: datetime | None) -> bool:
+    """Whether that is certain. A time with a zone cannot be compared with one that has none."""
+    return bool(one and other and (one.tzinfo is None) == (other.tzinfo is None) and one < other)
+
+
 def time_order(times: Sequence[tuple[datetime, ...]]) -> list[int] | None:
     """Positions from earliest to latest, if all have a time and both readings of them agree on that."""
     if not all(times) or len({time[0].tzinfo is None for time in times}) > 1:

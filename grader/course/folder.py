@@ -140,6 +140,8 @@ class Folder:
             is_ours and out.exists()
         ):
             raise GraderError(f"{out}: is among the assignment's own files. Write it somewhere else.")
+        if out.is_dir():
+            raise GraderError(f"{out}: is a folder. Name the file to write.")
         out.parent.mkdir(parents=True, exist_ok=True)
         partial = out.with_name(f".{out.name}.{os.getpid()}.partial")
         try:

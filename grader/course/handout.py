@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from grader.course.gradebooks import Warn, refuse
 from grader.course.identity import pair_up
 from grader.course.roster import Roster, Student, read_roster
 from grader.errors import GraderError
-from grader.tables import csv_text, quoted, read_bytes
+from grader.tables import csv_text, fold, quoted, read_bytes
 
 MOODLE_STEPS = (
     "In the assignment's settings, turn on 'Feedback files' and 'Offline grading worksheet'. "
@@ -70,6 +71,7 @@ def mail_merge_table(
     """CSV with id, name, email and a column for each attachment's full path, for the students with files.
 
     `warn` is told of students with no email address. Their rows stay, for the address to be filled in.
+    It is also told of an address that students share.
     """
     served = [student for student in students if files.get(student.id)]
     if lacking := [student.id for student in served if not student.email]:
@@ -77,6 +79,9 @@ def mail_merge_table(
             f"The roster has no email address for {len(lacking)} of {len(served)} students, such as "
             f"{quoted(lacking[0])}. Fill in their email column before sending."
         )
+    for address, times in Counter(fold(student.email) for student in served if student.email).items():
+        if times > 1:
+            warn(f"{quoted(address)} would get the files of {times} students. Correct it before sending.")
     width = max((len(files[student.id]) for student in served), default=1)
     rows = []
     for student in served:

@@ -1,4 +1,4 @@
-"""What an assignment folder stores. docs/folders.md describes the format."""
+"""What an assignment folder stores. docs/building.md describes the format."""
 
 from typing import Literal
 

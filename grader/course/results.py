@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec import structs
 
 from grader.course.answer_files import Submission
+from grader.course.answer_times import is_before
 from grader.course.decisions import Decisions, Override, Ruling, key_of, points_for
 from grader.course.progress import Progress, in_groups, silent
 from grader.course.record import Enrolled, Record
@@ -78,13 +79,7 @@ def newest(received: Iterable[Submission]) -> dict[str, Submission]:
     counting: dict[str, Submission] = {}
     for submission in received:
         earlier = counting.get(submission.student)
-        is_stale = (
-            earlier
-            and earlier.timestamp
-            and submission.timestamp
-            and submission.timestamp < earlier.timestamp
-        )
-        if not is_stale:
+        if not (earlier and is_before(submission.timestamp, earlier.timestamp)):
             counting[submission.student] = submission
     return counting
 

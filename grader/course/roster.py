@@ -150,7 +150,9 @@ def _identity_columns(table: Table) -> dict[Kind, int]:
         columns["last" if "first" in columns else "first"] = columns.pop("name")
     if "email" not in columns:
         for index in set(range(len(table.header))) - set(columns.values()):
-            if len(table.rows) == len({row.cells[index] for row in table.rows if "@" in row.cells[index]}):
+            addresses = {row.cells[index] for row in table.rows if "@" in row.cells[index]}
+            is_headed_so = addresses and fold(table.header[index]).startswith(("email", "e-mail"))
+            if is_headed_so or len(addresses) == len(table.rows):
                 columns.setdefault("email", index)
     return columns
 

@@ -1,47 +1,64 @@
-"""Shares the writing of students' pages among the processor's cores."""
+"""Shares the making of students' pages and questions among the processor's cores."""
 
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from grader.course.progress import Progress, in_groups
+from grader.errors import GraderError
 
 Item = TypeVar("Item")
+Made = TypeVar("Made")
 
 GROUP_SIZE = 50
 MOST_WORKERS = 8
 PR_SET_PDEATHSIG = 1
 
 # Forked workers inherit the job from here, so that no student's data has to be sent to them.
-_job: tuple[Callable[[Sequence[Any]], None], Sequence[Any]] | None = None
+_job: tuple[Callable[[Sequence[Any]], Any], Sequence[Any]] | None = None
 
 
 def for_each_group(
     work: Callable[[Sequence[Item]], None], items: Sequence[Item], task: str, progress: Progress
 ) -> None:
     """Call `work` on every group of items. It may run in another process, so it can only write files."""
+    deque(made_in_groups(work, items, task, progress), maxlen=0)
+
+
+def made_in_groups(
+    work: Callable[[Sequence[Item]], Made], items: Sequence[Item], task: str, progress: Progress
+) -> Iterator[Made]:
+    """What `work` makes of each group of items, in order. It may run in another process."""
     global _job
     # Forking is safe only on Linux and without threads, and a fresh interpreter costs more than it saves.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" and threading.active_count() == 1 else 1
     workers = min(cores, MOST_WORKERS, len(items) // (2 * GROUP_SIZE))
     if workers < 2 or multiprocessing.current_process().daemon:
-        for group in in_groups(items, task, progress):
-            work(group)
+        yield from map(work, in_groups(items, task, progress))
         return
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
     progress(task, 0, len(items))
     # One item first, so that templates are compiled once and not in every worker.
-    work(items[:1])
-    _job, done = (work, items), 1
+    yield work(items[:1])
+    _job, starts = (work, items), range(1, len(items), GROUP_SIZE)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
     try:
-        with multiprocessing.get_context("fork").Pool(workers, _follow_parent) as pool:
-            for count in pool.imap_unordered(_work_from, range(1, len(items), GROUP_SIZE)):
-                done += count
-                progress(task, done, len(items))
+        for start, made in zip(starts, pool.map(_work_from, starts), strict=True):
+            yield made
+            progress(task, min(start + GROUP_SIZE, len(items)), len(items))
+    except BrokenProcessPool:
+        raise GraderError(
+            f"{task}: a worker process was stopped, perhaps for lack of memory. "
+            "Nothing was changed; run the command again."
+        ) from None
     finally:
+        pool.shutdown(cancel_futures=True)
         _job = None
 
 
@@ -53,8 +70,7 @@ def _follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _work_from(start: int) -> int:
+def _work_from(start: int) -> Any:
     assert _job
     work, items = _job
-    work(group := items[start : start + GROUP_SIZE])
-    return len(group)
+    return work(items[start : start + GROUP_SIZE])

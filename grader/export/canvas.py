@@ -18,10 +18,10 @@ from grader.errors import GraderError
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.variables import plain
 from grader.export import moodle_text
-from grader.export.archive import Archive
+from grader.export.boxes import GAP, gap_names, with_gaps
 from grader.export.canvas_answers import Answers, Blank
 from grader.export.qti_package import Package, file_stem, package_ident
-from grader.export.question import Item, gap_names, items, variant_line
+from grader.export.question import Item, items, variant_line
 from grader.export.targets import Exported, Options
 from grader.marking.reasons import Reasons
 
@@ -31,8 +31,9 @@ ROOM_FOR_A_LINK = 300
 
 BLANKS, NUMERICAL, CHOICE = "fill_in_multiple_blanks", "numerical", "multiple_choice"
 
-# Authors' text is escaped, so only a template can write these.
-_GAP, _CONTENTS = "<gap>", "<contents>"
+# Authors' text is escaped, so only a template can write this.
+_CONTENTS = "<contents>"
+_TEMPLATE = "canvas/question.html.j2"
 _LIKE_A_BLANK = re.compile(r"\[(?=p\d+\])")
 # Canvas drops stylesheets, and keeps these attributes.
 _DATA_TABLE = (
@@ -48,8 +49,7 @@ def write(record: Record, file: BinaryIO, options: Options) -> Exported:
     ident, blueprints = package_ident(record), record.blueprints()
     media: list[str] = []
     groups = []
-    with Archive(file) as archive, TemporaryFile() as quiz:
-        package = Package(archive, blueprints[0].templates, _maths)
+    with Package(file, blueprints[0].templates, _maths) as package, TemporaryFile() as quiz:
         about = {"ident": ident, "title": record.title}
         head, tail = package.render("canvas/quiz.xml.j2", **about, contents=Markup(_CONTENTS)).split(
             _CONTENTS
@@ -63,7 +63,7 @@ def write(record: Record, file: BinaryIO, options: Options) -> Exported:
                 quiz.write(group.xml(item, media).encode())
             quiz.write(end.encode())
         quiz.write(tail.encode())
-        archive.copy(f"{ident}/{ident}.xml", quiz)
+        package.archive.copy(f"{ident}/{ident}.xml", quiz)
         # Canvas ignores these settings unless their folder is named after the quiz.
         package.add(
             f"{ident}/assessment_meta.xml",
@@ -162,10 +162,10 @@ class _Group:
     def _page(self, item: Item, blanks: Sequence[Sequence[Blank]]) -> str:
         blueprint = self.blueprint
         page = self._package.render(
-            "canvas/question.html.j2",
+            _TEMPLATE,
             problem=item.problem,
             kind=self.kind,
-            gap=Markup(_GAP),
+            gap=Markup(GAP),
             blanks=[list(zip(*pair, strict=False)) for pair in zip(self.gaps, blanks, strict=True)],
             figures=[question.figures for question in item.variant.questions],
             usual_figures=blueprint.exercise.figures,
@@ -173,14 +173,9 @@ class _Group:
             links_data=blueprint.shows("table") and not blueprint.shows("file"),
         )
         # Only the first [p1] becomes a box, so an author's own is broken by an invisible character.
-        first, *rest = _LIKE_A_BLANK.sub("[\u2060", page).replace("<table ", _DATA_TABLE).split(_GAP)
-        if len(rest) != (needed := sum(map(len, blanks))):
-            raise GraderError(
-                f"{blueprint.name}: needs {needed} blanks, but the template canvas/question.html.j2 writes "
-                f"{len(rest)}. Write {{{{ gap }}}} once for each, in the order of the parts."
-            )
-        boxes = "".join(f"[p{number}]{after}" for number, after in enumerate(rest, 1))
-        return f"<p>{variant_line(item.variant.code)}</p>\n{first}{boxes}"
+        page = _LIKE_A_BLANK.sub("[\u2060", page).replace("<table ", _DATA_TABLE)
+        gaps = [f"[p{number + 1}]" for number in range(sum(map(len, blanks)))]
+        return f"<p>{variant_line(item.variant.code)}</p>\n{with_gaps(page, gaps, blueprint.name, _TEMPLATE)}"
 
 
 def _labelled(blanks: Sequence[Blank]) -> list[tuple[int, Markup]]:

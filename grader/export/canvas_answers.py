@@ -10,7 +10,7 @@ from grader.errors import GraderError
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.variables import plain
 from grader.exercise.variant import Ends, Question, Variant
-from grader.export.moodle_gaps import small_p
+from grader.export.boxes import small_p
 from grader.marking.bands import accepted
 from grader.marking.marker import Marker
 

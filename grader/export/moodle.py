@@ -5,19 +5,18 @@ from typing import BinaryIO
 from markupsafe import Markup
 
 from grader.course.record import Record
-from grader.errors import GraderError
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.wording import Writer
 from grader.export import moodle_text
-from grader.export.moodle_gaps import Gaps, small_p
+from grader.export.boxes import GAP, gap_names, small_p, with_gaps
+from grader.export.moodle_gaps import Gaps
 from grader.export.moodle_text import inert, text_element, with_files
-from grader.export.question import Item, gap_names, variant_line, write_items
+from grader.export.question import Item, variant_line, write_items
 from grader.export.targets import Exported, Options
 from grader.marking.reasons import ROUNDED_TOO_EARLY
 from grader.render.html import Pages, points_text
 
-# Authors' text is escaped, so only a template can write this.
-_GAP = "<gap>"
+_TEMPLATE = "moodle/question.html.j2"
 _LONGEST_NAME = 200
 
 
@@ -48,7 +47,7 @@ class _Questions:
         self._gaps = Gaps(blueprint, pages.environment.filters["inline"])
         self._how = Writer(blueprint, blueprint.templates.source("how.md.j2") or "")
         self._shared = {
-            "gap": Markup(_GAP),
+            "gap": Markup(GAP),
             "gap_names": [gap_names(task.kind) for task in blueprint.tasks],
             "small_p": [task.is_p_value and small_p(blueprint.exercise.p_floor) for task in blueprint.tasks],
             "has_numbers": any(task.term for task in blueprint.tasks),
@@ -61,7 +60,7 @@ class _Questions:
         context = self._shared | {"problem": item.problem}
         stem, stem_files = with_files(
             self._pages.render(
-                "moodle/question.html.j2",
+                _TEMPLATE,
                 **context,
                 how=[self._extra_figures(question.figures) for question in variant.questions],
             )
@@ -69,7 +68,8 @@ class _Questions:
         feedback, feedback_files = with_files(
             self._pages.render("moodle/solution.html.j2", **context, solution=item.solution)
         )
-        text = f"<p>{variant_line(variant.code)}</p>\n{self._with_gaps(inert(stem), item)}"
+        stem = with_gaps(inert(stem), self._gaps.of(item), variant.exercise, _TEMPLATE)
+        text = f"<p>{variant_line(variant.code)}</p>\n{stem}"
         return (
             f'<question type="cloze"><name>{text_element(f"{variant.exercise} {variant.code}")}</name>\n'
             f'<questiontext format="html">{text_element(text)}{stem_files}</questiontext>\n'
@@ -81,16 +81,6 @@ class _Questions:
         """The sheet's advice on figures, without its ways of typing that Moodle cannot read."""
         extra = figures if figures > self._blueprint.exercise.figures else 0
         return self._how({"kind": "number", "extra_figures": extra, "p_floor": 0})
-
-    def _with_gaps(self, stem: str, item: Item) -> str:
-        first, *rest = stem.split(_GAP)
-        gaps = self._gaps.of(item)
-        if len(rest) != len(gaps):
-            raise GraderError(
-                f"{self._blueprint.name}: needs {len(gaps)} gaps, but the template moodle/question.html.j2 "
-                f"writes {len(rest)}. Write {{{{ gap }}}} once for each, in the order of the parts."
-            )
-        return first + "".join(gap + after for gap, after in zip(gaps, rest, strict=True))
 
 
 def _steps(home: str, blueprints: list[Blueprint]) -> tuple[str, ...]:

@@ -12,17 +12,16 @@ from string import ascii_uppercase
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.variables import plain
 from grader.exercise.variant import Ends, Question
+from grader.export.boxes import STORED_FIGURES, gap_names, option_share, shown_key, small_p, too_short
 from grader.export.moodle_text import in_gap
-from grader.export.question import Item, gap_names
+from grader.export.question import Item
 from grader.marking.bands import accepted
 from grader.marking.boxes import box_for
 from grader.marking.marker import Marker
 from grader.marking.reading import read
 from grader.marking.reasons import TOO_FEW_DIGITS, Reasons
-from grader.render.solution import rounded
 from grader.render.text import plain_text
 
-STORED_FIGURES = 14
 MOST_TOTAL_WEIGHT = 10_000
 _NEAREST = Context(STORED_FIGURES)
 _UPWARDS, _DOWNWARDS = Context(STORED_FIGURES, ROUND_CEILING), Context(STORED_FIGURES, ROUND_FLOOR)
@@ -42,14 +41,6 @@ def whole_weights(points: Sequence[float]) -> list[int]:
     common = math.lcm(*(share.denominator for share in shares))
     scale = common if is_exact and common <= MOST_TOTAL_WEIGHT else MOST_TOTAL_WEIGHT
     return [max(round(share * scale), each > 0) for share, each in zip(shares, points, strict=True)]
-
-
-def small_p(floor: float) -> tuple[str, str]:
-    """Moodle cannot read `<`. This is the zero that we read as a tight enough bound, and that bound."""
-    zero = Decimal(0)
-    while (bound := Decimal(5).scaleb(int(zero.as_tuple().exponent) - 1)) > Decimal(repr(floor)):
-        zero = zero.scaleb(-1)
-    return f"{zero:f}", f"{bound:f}"
 
 
 def _covering(ends: Ends) -> str:
@@ -116,11 +107,9 @@ class Gaps:
 
     def _options(self, task: Task, question: Question) -> Iterator[str]:
         for position, (option, index) in enumerate(zip(question.options, question.order, strict=True)):
-            if position + 1 == question.key[0]:
-                share, feedback = 1.0, ""
-            else:
-                share = task.part.credit.get(task.part.options[index].name, 0.0)
-                feedback = "#" + self._rich(self._reasons.option_hint(task, index))
+            share = option_share(task, question, position)
+            is_key = position + 1 == question.key[0]
+            feedback = "" if is_key else "#" + self._rich(self._reasons.option_hint(task, index))
             # The letter is the worked solution's, and names the option in a download of responses.
             yield f"{_credit(share)}{ascii_uppercase[position]}. {self._rich(option)}{feedback}"
 
@@ -165,22 +154,12 @@ def _credit(share: float) -> str:
     return "=" if share == 1 else f"%{plain(round(100 * share, 5)) if share else 0}%"
 
 
-def shown_key(question: Question, place: int, solved: list[str], band: Ends) -> str:
-    """The worked solution's answer, or the key with as many more figures as a tight tolerance needs."""
-    for text in solved:
-        if band[0] <= float(text) <= band[1]:
-            return text
-    longer = (rounded(question.key[place], figures) for figures in range(question.figures, STORED_FIGURES))
-    return next((text for text in longer if band[0] <= float(text) <= band[1]), repr(question.key[place]))
-
-
 def _mistakes(question: Question, place: int) -> list[tuple[str, Ends]]:
     """Where the known mistakes land in one gap. One that spoils only a part's other gap is left out."""
-    low, high = right = question.band[place]
+    right = question.band[place]
     named = [
         (mistake.name, ends)
         for mistake in question.mistakes
         if (ends := mistake.band[place]) and ends != right
     ]
-    short = {float(rounded(question.key[place], figures)) for figures in range(1, question.figures)}
-    return named + [(TOO_FEW_DIGITS, (value, value)) for value in sorted(short) if not low <= value <= high]
+    return named + [(TOO_FEW_DIGITS, (value, value)) for value in too_short(question, place)]

@@ -15,7 +15,7 @@ from grader.errors import GraderError
 from grader.exercise.blueprint import Task
 from grader.exercise.templates import BUILT_IN
 from grader.exercise.variant import Band, Question
-from grader.export.question import gap_names
+from grader.export.boxes import gap_names
 from grader.export.targets import Exported, Options
 from grader.marking.bands import accepted
 from grader.marking.marker import R_EPSILON, R_FLOOR

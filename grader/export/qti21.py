@@ -9,12 +9,11 @@ from grader.course.record import Record
 from grader.exercise import markup
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.variables import plain
-from grader.export.archive import Archive
-from grader.export.moodle_gaps import small_p
+from grader.export.boxes import gap_names, small_p
 from grader.export.qti21_markup import as_qti
 from grader.export.qti21_scoring import Scorer
 from grader.export.qti_package import Package, file_stem, package_ident
-from grader.export.question import Item, gap_names, items, variant_line
+from grader.export.question import Item, items, variant_line
 from grader.export.targets import Exported, Options
 from grader.marking.reasons import ROUNDED_TOO_EARLY, TOO_FEW_DIGITS
 
@@ -34,8 +33,7 @@ class _Written(NamedTuple):
 def write(record: Record, file: BinaryIO, options: Options) -> Exported:
     ident, blueprints = package_ident(record), record.blueprints()
     sections = []
-    with Archive(file) as archive:
-        package = Package(archive, blueprints[0].templates, markup.mathml)
+    with Package(file, blueprints[0].templates, markup.mathml) as package:
         for number, blueprint in enumerate(blueprints, 1):
             section = _Section(blueprint, package, f"{ident}_{number}")
             written = [section.add(item) for item in items(record, blueprint, options.progress)]

@@ -13,12 +13,10 @@ from markupsafe import Markup
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.variables import plain
 from grader.exercise.variant import Band, Question, Variant
-from grader.export.moodle_gaps import shown_key, small_p
-from grader.export.question import gap_names
+from grader.export.boxes import gap_names, option_share, shown_key, small_p, too_short
 from grader.marking.bands import accepted
 from grader.marking.marker import Marker
 from grader.marking.reasons import TOO_FEW_DIGITS, Reasons
-from grader.render.solution import rounded
 
 
 class Branch(NamedTuple):
@@ -101,16 +99,11 @@ class Scorer:
     def _choice(self, task: Task, question: Question, responses: Sequence[str]) -> Scoring:
         branches = []
         key = ascii_uppercase[int(question.key[0]) - 1]
-        for letter, index in zip(ascii_uppercase, question.order, strict=False):
+        for position, index in enumerate(question.order):
+            letter = ascii_uppercase[position]
             chosen = f'<baseValue baseType="identifier">{letter}</baseValue>'
-            share, reason = (
-                (1.0, self._reasons.say("correct"))
-                if letter == key
-                else (
-                    task.part.credit.get(task.part.options[index].name, 0.0),
-                    self._reasons.option_hint(task, index),
-                )
-            )
+            share = option_share(task, question, position)
+            reason = self._reasons.say("correct") if letter == key else self._reasons.option_hint(task, index)
             branches.append(
                 self._branch(task, _applied("match", _variable(responses[0]), chosen), share, reason)
             )
@@ -162,9 +155,7 @@ def _mistakes(question: Question) -> Iterator[_Match]:
     """Each known mistake, and each pair that one answer could match."""
     named = [(mistake.name, mistake.band) for mistake in question.mistakes]
     if len(question.key) == 1:
-        short = {float(rounded(question.key[0], figures)) for figures in range(1, question.figures)}
-        low, high = question.band[0]
-        named += [(TOO_FEW_DIGITS, ((value, value),)) for value in sorted(short) if not low <= value <= high]
+        named += [(TOO_FEW_DIGITS, ((value, value),)) for value in too_short(question, 0)]
     yield from (_Match((name,), (band,)) for name, band in named)
     for (one, one_band), (other, other_band) in combinations(named, 2):
         if one != other and _meet(one_band, other_band):

@@ -1,9 +1,13 @@
 """What Canvas's QTI 1.2 and QTI 2.1 share: a zip of XML, with plots and data as files of their own."""
 
 import base64
+import os
 import re
+import threading
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from hashlib import sha256
-from typing import Any
+from typing import Any, BinaryIO, Self
 
 from markupsafe import Markup
 
@@ -15,6 +19,7 @@ from grader.render.html import Maths, Pages
 
 # Half as fine again as a CSS pixel: sharp enough on a phone, and 20 to 30 kB a plot.
 PIXELS_PER_INCH = 144
+MOST_PLOTS_WAITING = 16
 
 _AS_PAGE = b'#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes(sys.inputs.svg), format: "svg")'
 
@@ -26,10 +31,26 @@ def package_ident(record: Record) -> str:
 
 
 class Package:
-    def __init__(self, archive: Archive, templates: Templates, maths: Maths) -> None:
-        self.archive = archive
+    """Use it in a `with` block. Plots take most of the time, so other threads draw them meanwhile."""
+
+    def __init__(self, file: BinaryIO, templates: Templates, maths: Maths) -> None:
+        self.archive = Archive(file)
         self.pages = Pages(templates, maths)
-        self._compiler: Any = None
+        self._painters = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+        self._painter = threading.local()
+        self._waiting: deque[tuple[str, Future[bytes]]] = deque()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self.archive, self._painters:
+            self._store_plots(0)
+
+    def _store_plots(self, left_waiting: int) -> None:
+        while len(self._waiting) > left_waiting:
+            path, png = self._waiting.popleft()
+            self.archive.add(path, png.result())
 
     def render(self, template: str, **context: Any) -> str:
         return NOT_IN_XML.sub("", self.pages.render(template, **context))
@@ -44,16 +65,20 @@ class Package:
         """
         files: list[str] = []
 
-        def attach(suffix: str, content: bytes) -> str:
-            files.append(path := f"media/{name}{f'-{len(files) + 1}' * bool(files)}.{suffix}")
-            self.archive.add(path, content)
-            return path
+        def new_file(suffix: str) -> str:
+            files.append(f"media/{name}{f'-{len(files) + 1}' * bool(files)}.{suffix}")
+            return files[-1]
+
+        def data(found: re.Match[str]) -> str:
+            self.archive.add(path := new_file("csv"), base64.b64decode(found[2]))
+            return f'href="{path}"'
 
         def plot(found: re.Match[str]) -> str:
-            return f'<img src="{attach("png", self._png(found[0]))}" alt="{found[1]}" {found[2]} />'
+            self._waiting.append((path := new_file("png"), self._painters.submit(self._png, found[0])))
+            self._store_plots(MOST_PLOTS_WAITING)
+            return f'<img src="{path}" alt="{found[1]}" {found[2]} />'
 
-        page = DATA_LINK.sub(lambda found: f'href="{attach("csv", base64.b64decode(found[2]))}"', page)
-        return Markup(PLOT.sub(plot, page)), files
+        return Markup(PLOT.sub(plot, DATA_LINK.sub(data, page))), files
 
     @staticmethod
     def length_with_links(page: str, link_length: int) -> int:
@@ -62,11 +87,11 @@ class Package:
         return len(DATA_LINK.sub(link, PLOT.sub(lambda found: link + found[1], page)))
 
     def _png(self, svg: str) -> bytes:
-        if not self._compiler:
+        if not hasattr(self._painter, "compiler"):
             import typst
 
-            self._compiler = typst.Compiler()
-        png: bytes = self._compiler.compile(
+            self._painter.compiler = typst.Compiler()
+        png: bytes = self._painter.compiler.compile(
             _AS_PAGE, format="png", ppi=PIXELS_PER_INCH, sys_inputs={"svg": svg}
         )
         return png

@@ -1,15 +1,12 @@
-"""What every LMS export shares: one question for each variant, its gaps, and the line that names it."""
+"""What every LMS export shares: one question for each variant, and the line that names it."""
 
 import re
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from grader.course.progress import Progress, in_groups, silent
 from grader.course.record import Record
-from grader.course.workers import for_each_group
+from grader.course.workers import made_in_groups
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.variant import Variant
 from grader.render.problem import Presenter, Problem
@@ -19,7 +16,6 @@ from grader.render.solution import Solver, WorkedSolution
 PLOT = re.compile(r'<svg [^>]*?aria-label="([^"]*)" (width="[^"]*").*?</svg>', re.DOTALL)
 DATA_LINK = re.compile(r'download="([^"]*)" href="data:text/csv;[^",]*base64,([^"]*)"')
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_GAP_NAMES = {"interval": ("lower", "upper"), "equation": ("intercept", "slope")}
 
 
 class Item(NamedTuple):
@@ -58,24 +54,13 @@ def write_items(
 ) -> None:
     """Write the text of each of `items` in order, using every core. `text_of` may run in another process."""
     source = _Source(record, blueprint)
-    with tempfile.TemporaryDirectory() as scratch:
 
-        def write_piece(places: Sequence[int]) -> None:
-            with Path(scratch, str(places[0])).open("wb") as piece:
-                group = source.items([source.variants[place] for place in places])
-                piece.writelines(text_of(item).encode() for item in group)
+    def piece(variants: Sequence[Variant]) -> bytes:
+        return "".join(map(text_of, source.items(variants))).encode()
 
-        for_each_group(write_piece, range(len(source.variants)), source.task, progress)
-        for path in sorted(Path(scratch).iterdir(), key=lambda path: int(path.name)):
-            with path.open("rb") as piece:
-                shutil.copyfileobj(piece, file)
+    file.writelines(made_in_groups(piece, source.variants, source.task, progress))
 
 
 def variant_line(code: str) -> str:
     """The plain text that starts each question. `grader grade` looks for it in a quiz's download."""
     return f"Variant {code}."
-
-
-def gap_names(kind: str) -> tuple[str, ...]:
-    """A name for each box of a part, in the order of its key. A part's only box has no name."""
-    return _GAP_NAMES.get(kind, ("",))

@@ -248,3 +248,29 @@ def test_another_layout_can_be_added(collect):
 
     collected = collect({"q.csv": "Email address,Response 1\nbo@uni.edu,5"}, layouts=(*TABLE_LAYOUTS, quiz))
     assert counted(collected) == {"2": ("5",)}
+
+
+def test_notes_beside_the_form_do_not_replace_it(collect):
+    own = "Bo Müller_72_assignsubmission_file"
+    collected = collect({"in.zip": zipped({f"{own}/answers.txt": "b1: 1", f"{own}/notes.txt": "b0: 2"})})
+    assert counted(collected) == {"2": ("1", "")}
+    assert reported(collected, "notes.txt")
+
+
+def test_a_zipped_folder_gives_its_table_unless_it_is_a_students(collect):
+    table = "student,b1\n1,2"
+    assert list(counted(collect({"in.zip": zipped({"week 1/class.csv": table})}))) == ["1"]
+    for folder in ("2", "Bo Müller", "Bo Müller_72_assignsubmission_file"):
+        with pytest.raises(GraderError, match="a student may have handed it in"):
+            collect({"in.zip": zipped({f"{folder}/class.csv": table})})
+
+
+def test_a_title_may_end_in_its_label(collect):
+    collected = collect({"a.csv": "student,What is the slope b1?,Standard error of b0\n1,0.2,3\n"})
+    assert counted(collected) == {"1": ("0.2", "")}
+    assert reported(collected, "was read as birth-weight.b1", "'Standard error of b0' is not a part")
+
+
+def test_a_zip_bomb_is_refused_unopened(collect):
+    with pytest.raises(GraderError, match="200 times its size"):
+        collect({"in.zip": zipped({f"{number}.txt": "\n" * 999_000 for number in range(11)})})

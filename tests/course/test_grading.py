@@ -95,3 +95,15 @@ def test_feedback_names_nobody_else(homework):
     assert "Bo Müller" in page
     assert "Please see me." in page
     assert "Okafor" not in page
+
+
+def test_times_with_and_without_a_zone_leave_it_to_the_order_given(homework, tmp_path):
+    for time, typed in (("2026/09/24 9:26:00 PM GMT+1", "1"), ("2026-09-03 10:00:00", "2")):
+        (tmp_path / "timed.csv").write_text(f"Timestamp,student,b1\n{time},ada,{typed}\n", encoding="utf-8")
+        grader.grade(homework.folder, tmp_path / "timed.csv", feedback=False)
+        assert homework.mark("ada", "b1")["typed"] == typed
+
+
+def test_a_folder_is_not_a_file_to_write(homework, tmp_path):
+    with pytest.raises(GraderError, match="is a folder"):
+        grader.export_to(homework.folder, "moodle", tmp_path)

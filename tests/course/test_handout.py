@@ -56,3 +56,9 @@ def test_mail_merge(files):
         ["c", "Cy", "", str(files["c"][0])],
     ]
     assert "1 of 2" in warnings[0]
+
+
+def test_a_shared_address_is_reported(tmp_path):
+    students, warnings = [Student("1", email="a@x"), Student("2", email="A@x")], []
+    mail_merge_table(students, {each.id: [tmp_path / each.id] for each in students}, warn=warnings.append)
+    assert warnings == ["'a@x' would get the files of 2 students. Correct it before sending."]

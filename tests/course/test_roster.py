@@ -88,3 +88,8 @@ def test_an_identical_row_is_reported_once(tmp_path):
 def test_refusals(tmp_path, text, message):
     with pytest.raises(GraderError, match=message):
         typed(tmp_path, text)
+
+
+def test_an_email_column_with_a_gap_and_its_own_heading_is_kept(tmp_path):
+    (tmp_path / "r.csv").write_text("id,Tutor email,Email (uni)\n1,t@x,a@x\n2,t@x,\n", encoding="utf-8")
+    assert [student.email for student in read_roster(tmp_path / "r.csv").students] == ["a@x", ""]

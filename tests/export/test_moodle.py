@@ -13,7 +13,8 @@ import pytest
 import grader
 from grader.audit import simulated_answers
 from grader.errors import GraderError
-from grader.export.moodle_gaps import small_p, whole_weights
+from grader.export.boxes import small_p
+from grader.export.moodle_gaps import whole_weights
 from grader.marking.bands import accepted
 from grader.marking.marker import Marker
 
