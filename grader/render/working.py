@@ -25,6 +25,7 @@ from grader.render.notation import ATOM, PRODUCT, SUM, Piece, in_numbers, in_sym
 EXTRA_FIGURES_TRIED = (2, 3, 4, 6, 8)
 FULL_PRECISION = 13
 SUMMANDS_SHOWN = 3
+LEAST_WITH_A_POWER = 1e15
 
 Values = dict[Term, Array]
 
@@ -37,12 +38,15 @@ class Step(Struct, frozen=True):
 
 
 def written(value: float) -> str:
-    return plain(value) if value == 0 or 1e-5 <= abs(value) < 1e15 else f"{value:.{FULL_PRECISION}g}"
+    if value == 0 or 1e-5 <= abs(value) < LEAST_WITH_A_POWER:
+        return plain(value)
+    return f"{value:.{FULL_PRECISION}g}"
 
 
 def _shown(value: Array, figures: int) -> Array:
     """Rounded, but never left of the point, where a zero would pass for a digit."""
-    return np.where(np.abs(value) < 10.0**figures, to_figures(value, figures), np.rint(value))
+    is_written_whole = (np.abs(value) >= 10.0**figures) & (np.abs(value) < LEAST_WITH_A_POWER)
+    return np.where(is_written_whole, np.rint(value), to_figures(value, figures))
 
 
 def _nearest(texts: Sequence[str], value: float) -> str:

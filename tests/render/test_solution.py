@@ -177,3 +177,9 @@ def test_the_code_reproduces_the_key(exercise_file, tmp_path, data, language, pr
 def test_compared_lines_carry_no_letter_that_shuffling_would_falsify(exercise_file):
     *_, (solution,) = worked(exercise_file(parts=["best_line"]), 1)
     assert [step.pieces[0].partition(" =")[0] for step in solution.parts[0].steps] == [r"\mathrm{SS}"] * 3
+
+
+def test_steps_with_powers_of_ten_reproduce(exercise_file):
+    data = {"x": {"name": "u", "range": [1e9, 9e9]}, "y": {"name": "v"}, "beta0": 1e10, "sigma": 2e9}
+    *_, solutions = worked(exercise_file(data=data, parts=["b1", "rss", "se_b1"]), 4)
+    assert redo_steps(solutions) >= 4 * 5
