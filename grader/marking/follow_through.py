@@ -80,7 +80,10 @@ def follow_through(bands: Bands, answers: Sequence[Answers], order: Sequence[int
     for place, index in enumerate(order):
         part = answers[index]
         reach = bands.reach(part.figures or blueprint.exercise.figures)
-        outcomes[index] = _judge(reach, earlier, part)
+        # Giving the same wrong answer to the same question again is not working.
+        repeats = {1 << other for other, each in enumerate(answers) if each.task.term == part.task.term}
+        usable = {term: [own for own in owns if own.bit not in repeats] for term, owns in earlier.items()}
+        outcomes[index] = _judge(reach, {term: owns for term, owns in usable.items() if owns}, part)
         if part.task.term and place < last_wrong:
             for term, span, value in zip(
                 blueprint.needed_by(part.task), *_components(reach, part), strict=True

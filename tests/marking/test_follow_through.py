@@ -108,3 +108,9 @@ def test_a_conclusion_follows_from_the_students_own_numbers(with_fit, parts, sli
     letter = "ABCD"[issued.question[parts[1]].order.index(int(parts[0] == "p_b1"))]
     assert issued.verdicts(**dict(zip(parts, (slip, letter), strict=True))) == ["wrong", FOLLOWS]
     assert issued.verdicts(**{parts[1]: letter}) == ["wrong"]
+
+
+def test_a_wrong_answer_repeated_for_the_same_question_earns_nothing(issue):
+    issued = issue(1, parts=["b1", {"ask": "b1", "id": "again", "tolerance": {"relative": 0.1}}])
+    (marks,) = issued.marker.mark(issued.variants, [{"b1": "5", "again": "5"}])
+    assert [mark.verdict for mark in marks] == ["wrong", "wrong"]
