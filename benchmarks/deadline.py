@@ -28,7 +28,7 @@ from mock_lms import Browser, MockLms
 from grader.audit import simulated_answers
 from grader.course.record import Enrolled, Record
 
-EXERCISE, RUSH_SECONDS, MOST_STUDENTS = "birth-weight", 20, 2_000
+EXERCISE, STUDENTS_A_SECOND, MOST_STUDENTS = "birth-weight", 50, 2_000
 FAULTS = {None: 60, 500: 10, 503: 5, 409: 10, 401: 2, "silence": 4, "late": 4, "lost reply": 5}
 LONGEST_WAIT = 300
 
@@ -176,12 +176,12 @@ async def _submit(port: int, path: str, form: dict[str, str], due: float) -> flo
 
 
 def rush(server: Server, size: int) -> bool:
+    seconds = size / STUDENTS_A_SECOND
+
     async def everyone() -> list[float | BaseException]:
         start, chance = time.perf_counter() + 0.5, random.Random(1)
         clicks = (
-            _submit(
-                server.port, path, as_form(group.answers[name][0]), start + chance.uniform(0, RUSH_SECONDS)
-            )
+            _submit(server.port, path, as_form(group.answers[name][0]), start + chance.uniform(0, seconds))
             for name, path in group.pages.items()
         )
         return await asyncio.gather(*(asyncio.wait_for(each, 90) for each in clicks), return_exceptions=True)
@@ -190,7 +190,7 @@ def rush(server: Server, size: int) -> bool:
         group = Class(server, lms, size, 1)
         times = [each for each in asyncio.run(everyone()) if isinstance(each, float)]
         (lost, _), wrong = group.missing([(name, 0) for name in group.names]), group.disagreeing()
-    print(f"Rush: {size:,} students in {RUSH_SECONDS} s, each a submission and the page after it")
+    print(f"Rush: {size:,} students in {seconds:g} s, each a submission and the page after it")
     print(f"  median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
     print(f"  95% under {statistics.quantiles(times, n=20)[-1]:.0f} ms   target 300 ms")
     print(f"  errors {size - len(times)}, lost {lost}, LMS grades that differ {wrong}   target 0")

@@ -17,9 +17,9 @@ from lti_tool.models import LtiRegistration
 from grader.course.lookup import described
 from grader.errors import GraderError
 from grader.tables import fold, printable, quoted
-from grader.web import pages, site
+from grader.web import pages
 from grader.web.homework import deciding, folders
-from grader.web.homework.models import Assignment, Platform, Score, Work
+from grader.web.homework.models import Platform, Score, Work
 from grader.web.homework.papers import student_of
 from grader.web.lti import outbox, registering
 
@@ -40,13 +40,9 @@ def address() -> str:
     return settings.GRADER_URL or DEFAULT_ADDRESS
 
 
-def _assignment(folder: Path | str) -> Assignment:
-    return folders.take_in(site.record_in(folder))
-
-
 def make_login(name: str, own_folders: Iterable[Path | str] = (), *, reset: bool = False) -> str | None:
     """Let `name` manage these folders. Returns the password, if the login is new or is to be `reset`."""
-    assignments = [_assignment(folder) for folder in own_folders]
+    assignments = [folders.take_in(folder) for folder in own_folders]
     try:
         User(username=name).clean_fields(exclude=["password"])
     except ValidationError:
@@ -69,7 +65,7 @@ def remove_login(name: str) -> None:
 
 def personal_links(folder: Path | str) -> str:
     """A CSV table."""
-    return folders.links_table(_assignment(folder), address())
+    return folders.links_table(folders.take_in(folder), address())
 
 
 def invite(lms: str) -> str:

@@ -8,6 +8,7 @@ import socket
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Thread
@@ -100,6 +101,7 @@ def _set_up() -> list[str]:
 def _warm_up() -> None:
     from grader.web import site, wsgi  # noqa: F401 - importing wsgi sets Django up
 
+    import_module("grader.web.urls")
     for drill in site.catalogue().drills:
         with suppress(GraderError):
             drill.prepare()

@@ -1,7 +1,6 @@
 """What this server offers. It is read once, and is the same in every worker."""
 
 from functools import lru_cache
-from pathlib import Path
 
 from django.conf import settings
 
@@ -20,7 +19,7 @@ def catalogue() -> Catalogue:
 
 @lru_cache(maxsize=2)
 def _records(folders: tuple[str, ...]) -> list[Record]:
-    return list(map(record_in, folders))
+    return list(map(_record, folders))
 
 
 @lru_cache(maxsize=2)
@@ -28,6 +27,6 @@ def _catalogue(folders: tuple[str, ...]) -> Catalogue:
     return Catalogue(_records(folders))
 
 
-def record_in(path: Path | str) -> Record:
+def _record(path: str) -> Record:
     with Folder.open(path) as folder:
         return folder.record()

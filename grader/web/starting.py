@@ -21,23 +21,22 @@ def require_extra() -> None:
 def prepare() -> None:
     """Make the secrets, migrate, make the LTI key, and take in the served folders."""
     require_extra()
+    from django.conf import settings
     from django.core.management import call_command
     from django.db import DatabaseError
 
     from grader.web import wsgi  # noqa: F401 - importing it sets Django up
 
     # isort: split
-    from grader.web import site
     from grader.web.homework import folders
     from grader.web.lti import registering
 
-    records = site.records()
     try:
         with _alone():
             call_command("migrate", verbosity=0, interactive=False)
             registering.make_key()
-            for record in records:
-                folders.take_in(record)
+            for folder in settings.GRADER_FOLDERS:
+                folders.take_in(folder)
     except DatabaseError as error:
         raise GraderError(
             f"The database cannot be used: {error}\nCheck DATABASE_URL or GRADER_HOME."

@@ -10,7 +10,8 @@ from grader.course.decisions import Decisions
 from grader.course.overriding import plan_override
 from grader.course.record import Record
 from grader.course.regrading import Regraded, plan_regrade
-from grader.web.homework.models import Assignment, Score, Work
+from grader.course.results import mark_class
+from grader.web.homework.models import Assignment, Work
 from grader.web.homework.papers import decisions_of, record_of, rules_of, submissions
 from grader.web.homework.submitting import record_score
 
@@ -81,9 +82,9 @@ def erase(work: Work) -> None:
 
 
 def send_again(assignment: Assignment) -> None:
-    """Queue every score, as after an LMS has lost or replaced its column."""
-    with _deciding(assignment) as (_, works):
-        for work in works:
-            if work.points is not None:
-                record_score(work, work.points)
-        Score.objects.filter(work__assignment=assignment).update(failures=0)
+    """Mark the class afresh and queue every score, as after an LMS has lost or replaced its column."""
+    with _deciding(assignment) as (assignment, works):
+        results = mark_class(record_of(assignment, works), submissions(assignment), decisions_of(assignment))
+        by_student = {work.student: work for work in works}
+        for result in results:
+            record_score(by_student[result.student.id], result.points)

@@ -1,10 +1,12 @@
 """Copies a served folder into the database, so that its students get the variants that were issued."""
 
 from hashlib import sha256
+from pathlib import Path
 
 from django.db import transaction
 from msgspec import json, structs
 
+from grader.course.folder import Folder
 from grader.course.record import Record
 from grader.tables import csv_text
 from grader.web.homework import deciding
@@ -20,17 +22,19 @@ def identity(record: Record) -> str:
     return sha256(json.encode(lasting)).hexdigest()
 
 
-def take_in(record: Record) -> Assignment:
+def take_in(path: Path | str) -> Assignment:
     """Adds whatever is new: the assignment, late students, or the rules of a regrade made in the folder."""
+    with Folder.open(path) as folder:
+        record, regrades = folder.record(), folder.decisions().regrades
     rules = rules_of(record)
-    digest = sha256(rules).hexdigest()
     with transaction.atomic():
         assignment, _ = Assignment.objects.select_for_update().get_or_create(
-            folder=identity(record),
-            defaults={"title": record.title, "rules": rules, "folder_rules": digest},
+            folder=identity(record), defaults={"title": record.title, "rules": rules, "folder_rules": rules}
         )
-        if assignment.folder_rules != digest:
-            deciding.regrade(assignment, lambda before: structs.replace(record, students=before.students))
+        # Through today's schema, so that an upgrade is not taken for a regrade.
+        if rules_of(json.decode(assignment.folder_rules, type=Record)) != rules:
+            no_lower = bool(regrades) and regrades[-1].no_lower
+            deciding.regrade(assignment, lambda was: structs.replace(record, students=was.students), no_lower)
         # A roster only grows at its end. Counting along it keeps an erased student from coming back.
         newcomers = record.students[assignment.folder_students :]
         Work.objects.bulk_create(
@@ -41,7 +45,7 @@ def take_in(record: Record) -> Assignment:
             batch_size=500,
         )
         Assignment.objects.filter(pk=assignment.pk).update(
-            folder_rules=digest, folder_students=assignment.folder_students + len(newcomers)
+            folder_rules=rules, folder_students=assignment.folder_students + len(newcomers)
         )
     assignment.refresh_from_db()
     return assignment

@@ -81,7 +81,7 @@ class Assignment(Terms):
     version = models.PositiveIntegerField(default=0)
 
     folder = models.CharField(max_length=64, unique=True, null=True)
-    folder_rules = models.CharField(max_length=64, default="")
+    folder_rules = models.BinaryField(default=b"")  # as the folder last had them
     folder_students = models.PositiveIntegerField(default=0)
     instructors = models.ManyToManyField(settings.AUTH_USER_MODEL)
 

@@ -6,7 +6,6 @@ Every change to a student's marks first locks their `Work`. On SQLite the transa
 from datetime import datetime
 from typing import Literal
 
-from django.db import transaction
 from django.db.models import F
 from msgspec import json
 
@@ -20,6 +19,7 @@ from grader.web.homework.papers import (
     enrolled_of,
     paper_of,
 )
+from grader.web.homework.writing import writing
 
 Outcome = Literal["submitted", "repeated", "saved", "unreadable", "empty", "refused"]
 
@@ -27,7 +27,8 @@ Outcome = Literal["submitted", "repeated", "saved", "unreadable", "empty", "refu
 def save_draft(work: Work, answers: Answers, now: datetime) -> Outcome:
     if timetable.stage(work, now) != "open":
         return "refused"
-    Work.objects.filter(pk=work.pk).update(draft=json.encode(answers))
+    with writing():
+        Work.objects.filter(pk=work.pk).update(draft=json.encode(answers))
     return "saved"
 
 
@@ -46,7 +47,7 @@ def submit(work: Work, answers: Answers, now: datetime) -> Outcome:
 
     # Marking comes first, so that the lock is held only to write.
     points, typed = marked(assignment), json.encode(answers)
-    with transaction.atomic():
+    with writing():
         work = locked(work)
         last = work.attempts_used and Attempt.objects.get(work=work, number=work.attempts_used)
         if last and answers_in(last.answers) == answers:
@@ -79,7 +80,7 @@ def record_score(work: Work, points: float, **also: object) -> None:
 
 
 def open_solution(work: Work, now: datetime) -> bool:
-    with transaction.atomic():
+    with writing():
         if not timetable.shows_solution(locked(work), now):
             return False
         Work.objects.filter(pk=work.pk).update(saw_solution=True)

@@ -17,7 +17,7 @@ from grader.errors import GraderError
 from grader.practice.drill import drawing
 from grader.web import pages
 from grader.web.homework import deciding, timetable
-from grader.web.homework.models import Assignment, Score, Work
+from grader.web.homework.models import Assignment, Score, Work, new_key
 from grader.web.homework.papers import (
     answers_in,
     decisions_of,
@@ -29,6 +29,7 @@ from grader.web.homework.papers import (
 from grader.web.homework.passes import Refusal, student_address
 from grader.web.instructor.access import Staff, for_staff
 from grader.web.instructor.forms import ExtensionForm, TermsForm, number_in, revision, rule_fields
+from grader.web.lti import outbox
 
 LONGEST_REASON = 1_000
 
@@ -82,6 +83,7 @@ def assignment(request: HttpRequest, staff: Staff, number: int) -> HttpResponse:
     form = TermsForm.showing(found)
     if request.POST.get("do") == "send":
         deciding.send_again(found)
+        outbox.hurry(found)
         return _done(address, "queued")
     if request.method == "POST" and (form := TermsForm(request.POST)).is_valid():
         terms = form.cleaned_data | {"title": form.cleaned_data["title"] or found.title}
@@ -126,6 +128,9 @@ def student(request: HttpRequest, staff: Staff, number: int, place: int) -> Http
                     comment=given.get("comment", "")[:LONGEST_REASON],
                 )
                 return _done(address, "overridden")
+            case "relink" if found.folder:
+                Work.objects.filter(pk=place).update(key=new_key())
+                return _done(address, "relinked")
             case "erase" if given.get("sure"):
                 deciding.erase(work)
                 return _done(staff.url("assignment", number), "erased")

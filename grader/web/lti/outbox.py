@@ -21,12 +21,15 @@ from pylti1p3.exception import LtiServiceException
 from pylti1p3.grade import Grade
 from pylti1p3.service_connector import ServiceConnector
 
-from grader.web.homework.models import Platform, Score
+from grader.web.homework.models import Assignment, Platform, Score
 from grader.web.homework.timetable import scores_shown
+from grader.web.homework.writing import writing
 from grader.web.lti.fetching import NotFetched, PlatformSession
 
 SCORE_SCOPE: Final = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
-SENDERS, IDLE_SECONDS, TOKEN_SECONDS = 3, 1.0, 1800
+SENDERS, BATCH, IDLE_SECONDS, TOKEN_SECONDS = 3, 20, 1.0, 1800
+# A worker that uses more of a core than this is busy.
+BUSY_SHARE = 0.15
 # Moodle compares whole seconds, and answers 409 to a second score within one.
 SHORTEST_PAUSE, LONGEST_PAUSE = 1.1, 600.0
 # A token and a score each have a timeout to connect, and up to two to answer.
@@ -41,7 +44,7 @@ class Sender:
     def __init__(self) -> None:
         self._connectors: dict[int, tuple[ServiceConnector, float]] = {}
 
-    def deliver_some(self) -> int:
+    def deliver_some(self, most: int = BATCH) -> int:
         """Try the scores that have waited longest, and say how many this sender took."""
         now = timezone.now()
         due = Score.objects.filter(scores_shown(now), is_waiting=True, not_before__lte=now)
@@ -51,33 +54,35 @@ class Sender:
                 student=F("work__student"),
                 line_item=F("work__assignment__line_item"),
                 platform=F("work__assignment__course__platform"),
-            )[:20]
+            )[:BATCH]
         )
         # Other senders have much the same batch.
         random.shuffle(batch)
         taken = 0
         for score in batch:
             # What was read goes stale behind a slow LMS: a link may be replaced, or its scores held back.
-            if (timezone.now() - now).total_seconds() > IDLE_SECONDS and taken:
+            if taken == most or (taken and (timezone.now() - now).total_seconds() > IDLE_SECONDS):
                 break
             taken += self._deliver(score, score.platform, score.line_item, score.student)
         return taken
 
     def _deliver(self, score: Score, platform: int, line_item: str, student: str) -> bool:
         stamp, row = timezone.now(), Score.objects.filter(pk=score.pk)
-        claim = stamp + timedelta(seconds=TIMEOUTS_IN_A_CLAIM * settings.GRADER_LMS_TIMEOUT)
-        if not row.filter(not_before=score.not_before, version=score.version).update(not_before=claim):
-            return False
+        claim = stamp + _claim_length()
+        with writing():
+            if not row.filter(not_before=score.not_before, version=score.version).update(not_before=claim):
+                return False
         problem = self._post(platform, line_item, _grade(score, student, stamp))
         failures = score.failures + 1 if problem else 0
         pause = min(SHORTEST_PAUSE * 2 ** min(max(failures - 1, 0), 20), LONGEST_PAUSE)
-        row.filter(not_before=claim).update(
-            # A score that changed meanwhile is still to be sent.
-            is_waiting=Case(When(version=score.version, then=bool(problem)), default=True),
-            not_before=timezone.now() + timedelta(seconds=pause * random.uniform(1, 1.25)),
-            failures=failures,
-            problem=problem,
-        )
+        with writing():
+            row.filter(not_before=claim).update(
+                # A score that changed meanwhile is still to be sent.
+                is_waiting=Case(When(version=score.version, then=bool(problem)), default=True),
+                not_before=timezone.now() + timedelta(seconds=pause * random.uniform(1, 1.25)),
+                failures=failures,
+                problem=problem,
+            )
         return True
 
     def _post(self, platform: int, line_item: str, grade: Grade) -> str:
@@ -110,15 +115,22 @@ class Sender:
         return self._connectors[platform][0]
 
     def run(self) -> NoReturn:
+        most = BATCH
         while True:
             try:
                 close_old_connections()
-                if self.deliver_some():
-                    continue
+                is_behind = self.deliver_some(most) > BATCH // 4
             except Exception:
                 log.exception("Scores could not be sent just now. They are kept, and will be tried again.")
                 time.sleep(10 * IDLE_SECONDS)
-            time.sleep(IDLE_SECONDS * random.uniform(0.5, 1.5))
+                continue
+            pause, before = (
+                IDLE_SECONDS * (0.1 if is_behind else random.uniform(0.5, 1.5)),
+                time.process_time(),
+            )
+            time.sleep(pause)
+            # At a deadline the students' requests come first, and scores trickle out until it has passed.
+            most = 1 if time.process_time() - before > BUSY_SHARE * pause else BATCH
 
 
 def _grade(score: Score, student: str, stamp: datetime) -> Grade:
@@ -132,6 +144,16 @@ def _grade(score: Score, student: str, stamp: datetime) -> Grade:
         .set_grading_progress("FullyGraded")
         .set_timestamp(stamp.isoformat(timespec="milliseconds"))
     )
+
+
+def _claim_length() -> timedelta:
+    return timedelta(seconds=TIMEOUTS_IN_A_CLAIM * settings.GRADER_LMS_TIMEOUT)
+
+
+def hurry(assignment: Assignment) -> None:
+    """Cut short the long pauses. A shorter one may be a claim, and is left to run."""
+    now, scores = timezone.now(), Score.objects.filter(work__assignment=assignment)
+    scores.filter(not_before__gt=now + _claim_length()).update(not_before=now, failures=0)
 
 
 def start() -> list[Thread]:

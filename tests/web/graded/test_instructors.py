@@ -148,6 +148,18 @@ def test_an_erased_student_leaves_no_trace_and_does_not_return(
     assert b"Copied" not in bytes(models.Assignment.objects.get().decisions)
 
 
+def test_a_link_can_be_replaced(client, links, ada, post):
+    post(ada, {"do": "relink"})
+    new = re.search(r"/homework/[^<]+", client.get(ada).text)[0]
+    assert [client.get(each).status_code for each in (links["ada"], new)] == [404, 200]
+
+
+def test_taking_a_folder_in_again_keeps_a_regrade_made_here(admin, built, home, post, client):
+    post(f"{home}regrade/", {"do": "apply", "points.birth-weight.b1": "6"})
+    admin.personal_links(built.folder)
+    assert "Out of 10" in client.get(home).text
+
+
 def test_erasing_refuses_an_id_that_two_people_have(client, admin, links, lms, link):
     lms.launch(client, "ada", claims=link)
     with pytest.raises(GraderError, match="different people"):

@@ -45,7 +45,7 @@ def test_a_failure_is_shown_and_tried_again(lms, submit, deliver, client, staff,
     assert (deliver(), deliver(), lms.grades[ADA]) == (1, 0, 1)
 
 
-def test_pauses_grow_to_a_limit(lms, submit, deliver, models, days):
+def test_pauses_grow_to_a_limit_and_can_be_cut_short(lms, submit, deliver, models, days, client, staff):
     from grader.web.lti.outbox import Sender
 
     submit()
@@ -56,6 +56,8 @@ def test_pauses_grow_to_a_limit(lms, submit, deliver, models, days):
         pauses.append((models.Score.objects.get().not_before - days(0)).total_seconds())
     assert pauses[0] < 1.4 < 6 < pauses[1] < 12 < 590 < pauses[2] < 751
     assert Sender().deliver_some() == 0
+    client.post(staff, {"do": "send"})
+    assert Sender().deliver_some() == 1
 
 
 def test_a_score_that_changes_in_flight_waits_its_turn_and_is_sent(lms, submit, deliver):

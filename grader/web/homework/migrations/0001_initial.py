@@ -99,7 +99,7 @@ class Migration(migrations.Migration):
                 ("decisions", models.BinaryField(default=b"{}")),
                 ("version", models.PositiveIntegerField(default=0)),
                 ("folder", models.CharField(max_length=64, null=True, unique=True)),
-                ("folder_rules", models.CharField(default="", max_length=64)),
+                ("folder_rules", models.BinaryField(default=b"")),
                 ("folder_students", models.PositiveIntegerField(default=0)),
                 ("link", models.CharField(default="", max_length=255)),
                 ("line_item", models.TextField(default="")),
