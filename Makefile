@@ -23,6 +23,7 @@ bench: .venv/tools
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/exporting.py
 	$(BIN)/python benchmarks/grading.py
+	$(BIN)/python benchmarks/deadline.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""Settings come from the environment alone, so every worker has the same. docs/server.md lists them."""
+"""Settings come from the environment alone, so every worker has the same. docs/ lists them."""
 
 import os
 import re
