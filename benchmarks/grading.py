@@ -24,7 +24,12 @@ from grader.tables import csv_text
 TWO_MORE_PARTS = "  - ask: se_b1\n  - ask: r2\n"
 # The chance of a slip in each answer. With the second, over a third of the answers are not correct.
 ORDINARY, A_THIRD = 0.12, 0.25
-COPYING = (("birth-weight", 300), ("birth-weight", 2000), ("child-growth", 2000))
+COPYING = (
+    ("birth-weight", 300),
+    ("birth-weight", 2000),
+    ("child-growth", 2000),
+    ("blood-pressure-trial", 300),
+)
 CLASSES, COPIES_IN_A_CLASS = 20, 20
 
 

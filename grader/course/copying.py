@@ -27,6 +27,8 @@ Rows = NDArray[np.intp]
 FALSE_FLAGS = 0.05
 # No match that is likelier than this is worth an instructor's time, however many others there are.
 LIKELIEST = 0.01
+# Two matching parts, beside others of that exercise that do not match, are what honest classes throw up.
+LIKELIEST_FOR_TWO = 0.00005
 LOOKUP_FIGURES = 3
 # Each number is looked up together with each of the next few.
 NEIGHBOURS = 4
@@ -197,9 +199,11 @@ def _weighed(
     for pair in plausible[chances[plausible].prod(axis=1) * classmates <= LIKELIEST].tolist():
         counted, ways = _evidence(numbers.part_of, exercise_of, own[pair], matches[pair])
         chance = classmates * ways * coincidence.together(counted, chances[pair, counted].tolist())
-        if chance <= LIKELIEST:
+        keys = tuple(dict.fromkeys(".".join(parts[place]) for place in numbers.part_of[matches[pair]]))
+        differing = (own[pair] > NO_NUMBER) & ~matches[pair]
+        is_stray = len(keys) == 2 and not set(exercise_of[differing]).isdisjoint(exercise_of[matches[pair]])
+        if chance <= (LIKELIEST_FOR_TWO if is_stray else LIKELIEST):
             student, other = (record.students[each[pair]].student for each in (rows, others))
-            keys = tuple(dict.fromkeys(".".join(parts[place]) for place in numbers.part_of[matches[pair]]))
             rank = (-len(keys), -float(lead[pair]), chance)
             yield int(rows[pair]), rank, Resemblance(student, other, keys, int(wrong[pair]), chance)
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from grader.course import copying
 from grader.course.coincidence import Coincidence
 from grader.course.copying import resemblances
 
@@ -53,3 +54,21 @@ def test_the_chance_of_a_match_is_not_understated():
     # A square adds nothing to its root, whichever is counted first.
     assert coincidence.together([0, 2], [0.01, 0.001]) == 0.001
     assert coincidence.together([0, 2], [0.001, 0.01]) == 0.001
+
+
+def test_two_stray_matches_need_more_than_a_whole_copy_does(simulated_class, monkeypatch):
+    course = simulated_class(300, mistaken=0, blank=0, unreadable=0)
+    borrowed = [
+        own | {part: source[part] for part in ("b1", "sigma2")}
+        for own, source in zip(course.answers[:40], course.answers[100:], strict=False)
+    ]
+    results = course.marked(borrowed + course.answers[40:])
+
+    def likeliest():
+        found = resemblances(course.record, results)
+        return max((each.chance for each in found if len(each.parts) == 2), default=0)
+
+    bar = copying.LIKELIEST_FOR_TWO
+    assert likeliest() <= bar
+    monkeypatch.setattr(copying, "LIKELIEST_FOR_TWO", copying.LIKELIEST)
+    assert likeliest() > bar
