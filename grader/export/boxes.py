@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from grader.errors import GraderError
-from grader.exercise.blueprint import Task
+from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.variant import Ends, Question
 from grader.render.solution import rounded
 
@@ -48,11 +48,13 @@ def shown_key(question: Question, place: int, solved: list[str], band: Ends) -> 
     return next((text for text in longer if band[0] <= float(text) <= band[1]), repr(question.key[place]))
 
 
-def too_short(question: Question, place: int) -> list[float]:
-    """One box's key with too few figures, wherever that falls outside its band."""
-    low, high = question.band[place]
+def too_short(blueprint: Blueprint, task: Task, question: Question, place: int) -> list[float]:
+    """One box's key with too few figures, wherever that is neither right nor a known mistake."""
+    if not task.term or blueprint.table[task.term.name].never_rounded:
+        return []
+    taken = [question.band[place], *filter(None, (mistake.band[place] for mistake in question.mistakes))]
     short = {float(rounded(question.key[place], figures)) for figures in range(1, question.figures)}
-    return [value for value in sorted(short) if not low <= value <= high]
+    return [value for value in sorted(short) if not any(low <= value <= high for low, high in taken)]
 
 
 def option_share(task: Task, question: Question, position: int) -> float:

@@ -135,7 +135,7 @@ class Gaps:
         if task.is_p_value:
             (mark,) = self._marker.mark_part(task, [item.variant], [self._zero])
             yield f"{_credit(mark.verdict == 'correct')}0:0{_pop_up(mark.reason)}"
-        for names, ends in _overlaps(_mistakes(question, place)):
+        for names, ends in _overlaps(_mistakes(self._blueprint, task, question, place)):
             if not band[0] <= ends[0] <= ends[1] <= band[1]:
                 share = max(task.part.credit.get(name, 0.0) for name in names)
                 yield from alternatives(share, ends, self._reasons.hint(task, names, question.figures))
@@ -154,7 +154,7 @@ def _credit(share: float) -> str:
     return "=" if share == 1 else f"%{plain(round(100 * share, 5)) if share else 0}%"
 
 
-def _mistakes(question: Question, place: int) -> list[tuple[str, Ends]]:
+def _mistakes(blueprint: Blueprint, task: Task, question: Question, place: int) -> list[tuple[str, Ends]]:
     """Where the known mistakes land in one gap. One that spoils only a part's other gap is left out."""
     right = question.band[place]
     named = [
@@ -162,4 +162,4 @@ def _mistakes(question: Question, place: int) -> list[tuple[str, Ends]]:
         for mistake in question.mistakes
         if (ends := mistake.band[place]) and ends != right
     ]
-    return named + [(TOO_FEW_DIGITS, (value, value)) for value in too_short(question, place)]
+    return named + [(TOO_FEW_DIGITS, (value, value)) for value in too_short(blueprint, task, question, place)]

@@ -123,7 +123,7 @@ class Scorer:
             branches.append(self._branch(task, in_all(((0.0, 0.0),)), mark.verdict == "correct", mark.reason))
         shares = {
             match: max(task.part.credit.get(name, 0.0) for name in match.names)
-            for match in _mistakes(question)
+            for match in _mistakes(self._blueprint, task, question)
         }
         # Where mistakes overlap, the best credit counts and the hint names none of them.
         for match in sorted(shares, key=lambda match: (-shares[match], -len(match.names))):
@@ -151,11 +151,11 @@ class Scorer:
         return [facets]
 
 
-def _mistakes(question: Question) -> Iterator[_Match]:
+def _mistakes(blueprint: Blueprint, task: Task, question: Question) -> Iterator[_Match]:
     """Each known mistake, and each pair that one answer could match."""
     named = [(mistake.name, mistake.band) for mistake in question.mistakes]
     if len(question.key) == 1:
-        named += [(TOO_FEW_DIGITS, ((value, value),)) for value in too_short(question, 0)]
+        named += [(TOO_FEW_DIGITS, ((value, value),)) for value in too_short(blueprint, task, question, 0)]
     yield from (_Match((name,), (band,)) for name, band in named)
     for (one, one_band), (other, other_band) in combinations(named, 2):
         if one != other and _meet(one_band, other_band):
