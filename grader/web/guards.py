@@ -13,10 +13,6 @@ from grader.web import pages
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'"
-)
 # A class that opens the site together may use this many seconds' allowance at once.
 BURST_SECONDS = 10
 ADDRESSES_KEPT = 20_000
@@ -27,7 +23,7 @@ def content_security_policy(respond: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = respond(request)
-        response.headers.setdefault("Content-Security-Policy", f"{POLICY}; frame-ancestors 'none'")
+        response.headers.setdefault("Content-Security-Policy", f"{pages.POLICY}; frame-ancestors 'none'")
         return response
 
     return middleware

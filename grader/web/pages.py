@@ -13,6 +13,10 @@ from grader.exercise.templates import BUILT_IN, Templates
 from grader.practice.drill import pages_for
 from grader.render.html import Pages
 
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'"
+)
 TEMPLATES = Templates()
 _PAGES = pages_for(TEMPLATES)
 # Each is one request, joined from these templates.
@@ -62,7 +66,11 @@ def page(template: str, *, pages: Pages = _PAGES, status: int = 200, **context: 
 
 
 def refusal(status: int, reason: str = "") -> HttpResponse:
-    return page("refusal", status=status, code=status, reason=reason)
+    """It may stand in for graded work, which is in an LMS's frame and has a key in its address."""
+    response = page("refusal", status=status, code=status, reason=reason)
+    response["Content-Security-Policy"], response["Referrer-Policy"] = POLICY, "no-referrer"
+    response.xframe_options_exempt = True
+    return response
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

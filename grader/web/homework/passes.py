@@ -14,7 +14,6 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse
 
 from grader.web import pages
-from grader.web.guards import POLICY
 from grader.web.homework.models import Work
 
 View = Callable[..., HttpResponse]
@@ -77,7 +76,7 @@ def confidential(view: View) -> View:
             )
         response["Cache-Control"] = "no-store"
         response.headers.setdefault("Referrer-Policy", "no-referrer")
-        response.headers.setdefault("Content-Security-Policy", POLICY)
+        response.headers.setdefault("Content-Security-Policy", pages.POLICY)
         response.xframe_options_exempt = "X-Frame-Options" not in response
         return response
 

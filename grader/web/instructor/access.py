@@ -14,7 +14,6 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods
 
 from grader.web import pages
-from grader.web.guards import POLICY
 from grader.web.homework import passes
 from grader.web.homework.models import Assignment, Course
 from grader.web.homework.passes import Refusal, View, confidential
@@ -83,7 +82,7 @@ def for_staff(view: Callable[..., HttpResponse]) -> View:
         if not isinstance(request.user, User):
             return HttpResponseRedirect(pages.url("sign-in"))
         response = csrf_protect(view)(request, Staff(user=request.user), **address)
-        policy = response.get("Content-Security-Policy", POLICY)
+        policy = response.get("Content-Security-Policy", pages.POLICY)
         response["Content-Security-Policy"] = f"{policy}; frame-ancestors 'none'"
         response["X-Frame-Options"] = "DENY"
         response["Referrer-Policy"] = "same-origin"

@@ -13,7 +13,6 @@ from pylti1p3.lineitem import LineItem
 
 from grader.errors import GraderError
 from grader.web import pages
-from grader.web.guards import POLICY
 from grader.web.homework import passes
 from grader.web.homework.models import Course, Selection
 from grader.web.homework.papers import paper_of, rules_of
@@ -110,7 +109,9 @@ def _hand_back(
     message = {name: value for name, value in link.get_message_jwt([resource]).items() if value is not None}
     response = pages.page("lti/picked", target=target, token=link.encode_jwt(message), title=selection.title)  # type: ignore[no-untyped-call]
     # The form leads to the LMS, and on through whatever redirects it makes.
-    response["Content-Security-Policy"] = POLICY.replace("form-action 'self'", "form-action http: https:")
+    response["Content-Security-Policy"] = pages.POLICY.replace(
+        "form-action 'self'", "form-action http: https:"
+    )
     return response
 
 

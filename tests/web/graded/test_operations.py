@@ -25,7 +25,9 @@ def test_djangos_deployment_check_is_clean_with_an_https_address(tmp_path):
 def test_a_fault_of_ours_logs_no_key(client, links, monkeypatch, caplog):
     monkeypatch.setattr("grader.web.homework.submitting.submit", lambda *_: 1 / 0)
     client.raise_request_exception = False
-    assert client.post(links["ada"], ANSWER).status_code == 500
+    reply = client.post(links["ada"], ANSWER)
+    assert (reply.status_code, reply["Referrer-Policy"]) == (500, "no-referrer")
+    assert "X-Frame-Options" not in reply
     assert "ZeroDivisionError" in caplog.text and links["ada"].partition("=")[2] not in caplog.text
 
 
