@@ -189,10 +189,13 @@ def rush(server: Server, size: int) -> bool:
     with MockLms() as lms, server:
         group = Class(server, lms, size, 1)
         times = [each for each in asyncio.run(everyone()) if isinstance(each, float)]
+        ended = time.monotonic()
         (lost, _), wrong = group.missing([(name, 0) for name in group.names]), group.disagreeing()
+        drained = time.monotonic() - ended
     print(f"Rush: {size:,} students in {seconds:g} s, each a submission and the page after it")
     print(f"  median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
     print(f"  95% under {statistics.quantiles(times, n=20)[-1]:.0f} ms   target 300 ms")
+    print(f"  the LMS had every score {drained:.0f} s after the last reply")
     print(f"  errors {size - len(times)}, lost {lost}, LMS grades that differ {wrong}   target 0")
     return not (size - len(times) or lost or wrong)
 

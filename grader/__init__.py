@@ -28,11 +28,13 @@ if TYPE_CHECKING:
     from grader.solving import r_output as r_output
     from grader.solving import solve_file as solve_file
     from grader.web.server import serve as serve
+    from grader.web.starting import administration as administration
 
 # Each name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
     "GraderError": "errors",
     "Student": "course.roster",
+    "administration": "web.starting",
     "autograde": "export.autograder",
     "build": "course.building",
     "check": "audit.report",

@@ -1,20 +1,11 @@
 from pathlib import Path
-from types import ModuleType
 
 import click
 
+import grader
 from grader.cli import terminal
 
 PLATFORM = click.IntRange(1, 2**31)
-
-
-def _server() -> ModuleType:
-    from grader.web import starting
-
-    starting.prepare()
-    from grader.web import administering
-
-    return administering
 
 
 @click.group("admin")
@@ -33,10 +24,10 @@ def command() -> None:
 def login(name: str, folders: tuple[Path, ...], reset: bool, remove: bool) -> None:
     """Make an instructor's login, or give it more folders."""
     if remove:
-        _server().remove_login(name)
+        grader.administration().remove_login(name)
         click.echo(f"Removed {name}.")
         return
-    password = _server().make_login(name, folders, reset=reset)
+    password = grader.administration().make_login(name, folders, reset=reset)
     click.echo(f"Login:    {name}\nPassword: {password or '(unchanged; --reset makes a new one)'}")
 
 
@@ -44,20 +35,20 @@ def login(name: str, folders: tuple[Path, ...], reset: bool, remove: bool) -> No
 @click.argument("folder", type=terminal.PATH, metavar="DIR")
 def links(folder: Path) -> None:
     """Print each student's personal link, as CSV."""
-    click.echo(_server().personal_links(folder).encode(), nl=False)
+    click.echo(grader.administration().personal_links(folder).encode(), nl=False)
 
 
 @command.command()
 @click.argument("lms", metavar="LMS-ADDRESS")
 def invite(lms: str) -> None:
     """Print an address that registers that LMS, once, within a week."""
-    click.echo(_server().invite(lms))
+    click.echo(grader.administration().invite(lms))
 
 
 @command.command()
 def platforms() -> None:
     """List the registered LMSs, and the scores waiting for each."""
-    listed = _server().platforms()
+    listed = grader.administration().platforms()
     for each in listed:
         allowed = ", ".join(name for name, is_active in each.deployments if is_active) or "none"
         click.echo(
@@ -73,7 +64,7 @@ def platforms() -> None:
 @click.argument("deployment")
 def deployment(platform: int, deployment: str) -> None:
     """Accept launches from another deployment of a platform."""
-    _server().allow_deployment(platform, deployment)
+    grader.administration().allow_deployment(platform, deployment)
     click.echo(f"Platform {platform} may launch from deployment {deployment}.")
 
 
@@ -82,7 +73,7 @@ def deployment(platform: int, deployment: str) -> None:
 @click.option("--undo", is_flag=True, help="Accept them again.")
 def block(platform: int, undo: bool) -> None:
     """Refuse a platform's launches. Its data stay."""
-    _server().set_trust(platform, undo)
+    grader.administration().set_trust(platform, undo)
     click.echo(f"Platform {platform} is {'accepted' if undo else 'blocked'}.")
 
 
@@ -91,7 +82,7 @@ def block(platform: int, undo: bool) -> None:
 @click.option("--yes", is_flag=True, help="Do it. Without this, it only lists.")
 def erase(student: str, yes: bool) -> None:
     """Erase a student, by id, email or student number."""
-    server = _server()
+    server = grader.administration()
     works = server.work_of(student)
     click.echo("\n".join(map(server.describe, works)))
     if yes:
@@ -103,11 +94,11 @@ def erase(student: str, yes: bool) -> None:
 @click.argument("out", type=terminal.PATH, metavar="FILE")
 def backup(out: Path) -> None:
     """Copy the SQLite database, even while it is served."""
-    _server().back_up(out)
+    grader.administration().back_up(out)
     click.echo(f"Wrote {out}. It holds students' work and the LTI private key.")
 
 
 @command.command()
 def deliver() -> None:
     """Send scores until stopped, beside another WSGI server."""
-    _server().deliver()
+    grader.administration().deliver()

@@ -1,4 +1,4 @@
-"""What `grader admin` does. Import this only after `starting.prepare`."""
+"""What `grader admin` does. `grader.administration()` sets Django up and gives this module."""
 
 import secrets
 import sqlite3

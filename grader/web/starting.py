@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from importlib.util import find_spec
+from types import ModuleType
 
 from grader.errors import GraderError
 
@@ -41,6 +43,12 @@ def prepare() -> None:
         raise GraderError(
             f"The database cannot be used: {error}\nCheck DATABASE_URL or GRADER_HOME."
         ) from error
+
+
+def administration() -> ModuleType:
+    """Prepare the server's database, and give the functions behind `grader admin`."""
+    prepare()
+    return import_module("grader.web.administering")
 
 
 @contextmanager

@@ -183,3 +183,13 @@ def test_the_migrations_match_the_models(models):
     from django.core.management import call_command
 
     call_command("makemigrations", "homework", check=True, dry_run=True, verbosity=0)
+
+
+def test_the_admin_commands(run, models, built, monkeypatch):
+    monkeypatch.setattr("grader.web.starting.prepare", lambda: None)
+    assert re.search(r"Password: \S{20}\n", run("admin", "login", "tess", built.folder).output)
+    assert run("admin", "erase", "bo").exit_code == 0 and models.Work.objects.count() == 2
+    run("admin", "erase", "bo", "--yes")
+    assert run("admin", "links", built.folder).output.count("/homework/?key=") == 1
+    for bad in (["login", "no spaces"], ["erase", "bo"], ["block", 99], ["links", "nowhere"]):
+        assert run("admin", *bad).exit_code == 2
