@@ -20,7 +20,7 @@ from grader.marking.reading.tokens import Token, Tokens, count, tokenise
 from grader.marking.reading.units import are_own_units
 
 _EXAMPLE = "type the line like y = 1.5 + 0.2x."
-_DECORATION = r"(?:_?(?:hat|pred|fit|new|[i01]))*"
+_DECORATION = r"(?:_?(?:hat|pred|fit|new|i|[01](?!\d)))*"
 _ERROR_TERM = r"(?:e|u|eps|epsilon|err|error|resid|residual|noise)(?:_?(?:hat|i))*"
 _TRANSFORMS = FUNCTIONS | {"square", "squared", "logged", "logarithm", "per", "in"}
 _ZERO, _ONE, _MINUS_ONE = Decimal(0), Decimal(1), Decimal(-1)

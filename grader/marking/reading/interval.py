@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from grader.marking.reading.box import Box, Reading, Refusal, ambiguous
-from grader.marking.reading.labels import working
+from grader.marking.reading.labels import require_plain_sign, working
 from grader.marking.reading.number import final_answer
 from grader.marking.reading.numerals import EXACT, Numerals, in_range
 from grader.marking.reading.quantity import quantity, require_own_units
@@ -73,7 +73,9 @@ def _without_roles(tokens: Tokens) -> tuple[Tokens, list[str]]:
     kept: Tokens = []
     roles: list[str] = []
     in_label = False
-    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+    for before, token, following in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
+        if in_label and before and before.kind == "word" and following and following.kind == "number":
+            require_plain_sign([token, following])
         role = _ROLES.get(token.text.split("_")[0])
         # Pounds, minutes and litres are units unless a value follows.
         if role and (token.text not in ("lb", "min", "l", "ul", "u") or _is_label(kept, following)):

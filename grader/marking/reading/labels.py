@@ -192,10 +192,16 @@ def _lead_step(tokens: Tokens, index: int) -> int:
     return int(token.text in (".", ")", ",", "*") and bool(following.gap))
 
 
-def _check_join(last: Token, rest: Tokens, box: Box) -> None:
+def require_plain_sign(rest: Tokens) -> None:
+    """Refuses the dash in `slope - 0.22` or `slope-0.22`, given what follows the label."""
     token = rest[0]
     if token.text in ("-", "+") and (not token.gap or (len(rest) > 1 and rest[1].gap)):
         raise ambiguous(f"“{token.text}” after a label may or may not be a sign; put = after the label.")
+
+
+def _check_join(last: Token, rest: Tokens, box: Box) -> None:
+    require_plain_sign(rest)
+    token = rest[0]
     if token.gap or token.kind not in ("number", "("):
         return
     if token.kind == "number":
