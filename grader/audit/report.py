@@ -1,5 +1,6 @@
 """Audits an exercise before it is released."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +37,7 @@ class PartAudit:
     honest: int
     honest_rejected: int
     mistakes: int
-    """Mistaken answers that were tried, the undetectable among them."""
+    """Mistaken answers that were tried, less those that passed as undetectable."""
     mistakes_accepted: int
     """Those marked right, though the variant claims to catch them."""
     undetectable: dict[str, float]
@@ -80,7 +81,7 @@ def audit(blueprint: Blueprint, variants: int = DEFAULT_VARIANTS, seed: str = "c
     issued = generator.variants(seed, students)
     tallies = run_trial(blueprint, issued, seed)
     by_part, redraws, implausible = _redraws(generator, generator.keys(seed, students))
-    parts, warnings, faults = [], list(_data_warnings(generator, issued)), []
+    parts, warnings, faults = [], list(data_warnings(generator, issued)), []
     for place, task in enumerate(blueprint.tasks):
         questions, tally = [variant.questions[place] for variant in issued], tallies[task.id]
         part = PartAudit(
@@ -88,7 +89,7 @@ def audit(blueprint: Blueprint, variants: int = DEFAULT_VARIANTS, seed: str = "c
             figures=questions[0].figures,
             honest=tally.honest,
             honest_rejected=len(tally.rejected),
-            mistakes=tally.made.total(),
+            mistakes=tally.made.total() - tally.undetectable.total(),
             mistakes_accepted=tally.accepted.total(),
             undetectable={name: count / tally.made[name] for name, count in tally.undetectable.most_common()},
             width=_width(task, questions) if task.term else None,
@@ -168,7 +169,10 @@ def _part_warnings(
                 f'{where} is a free mark: "< {floor:g}" is right for {share:.0%} of students. '
                 "Weaken the relationship, test another value with `against`, or lower `p_floor`."
             )
-    elif width > NOTICEABLE_WIDTH and not task.part.tolerance:
+    elif task.part.tolerance:
+        if width > VAGUE:
+            yield f"{where} has a tolerance of ±{width:.0%}, which lets a guess pass. Narrow or remove it."
+    elif width > NOTICEABLE_WIDTH:
         # The band alone decides what is called undetectable, so its width needs a check of its own.
         if (used := _share_used(questions, tally)) < LEAST_USED:
             yield f"{where} has a band of ±{width:.0%}; honest answers use {used:.0%} of it."
@@ -178,16 +182,20 @@ def _part_warnings(
         yield f"{where} is a close call on these data: `{task.part.clear}` is false. Change or remove it."
 
 
-def _data_warnings(generator: Generator, issued: Sequence[Variant]) -> Iterator[str]:
-    name = generator.blueprint.name
-    if generator.plan.bent:
+def data_warnings(generator: Generator, issued: Sequence[Variant]) -> Iterator[str]:
+    """Where students share a data set, or the estimates are biased."""
+    blueprint, data = generator.blueprint, generator.blueprint.exercise.data
+    copies = Counter(tuple(sorted(zip(variant.x, variant.y, strict=True))) for variant in issued)
+    if not blueprint.shares_data and (sharing := sum(count for count in copies.values() if count > 1)):
         yield (
-            f"{name}: its conditions change the errors of {generator.plan.bent:.0%} of students, "
-            "so estimates will be biased for the true parameters. Loosen `min`, `max` or `require`."
+            f"{blueprint.name}: {sharing:,} of {len(issued):,} students share their data with another. "
+            "Widen its ranges, or raise n or the decimals."
         )
-    repeats = len(issued) - len({tuple(sorted(zip(variant.x, variant.y, strict=True))) for variant in issued})
-    if repeats and not generator.blueprint.shares_data:
+    if generator.plan.bent:
+        is_limited = data.require or {data.x.min, data.x.max, data.y.min, data.y.max} != {None}
+        advice = "Loosen min, max or require, or raise sigma" if is_limited else "Raise sigma"
         yield (
-            f"{name}: {repeats:,} of {len(issued):,} students have the same data as another. "
-            "Allow more data sets: change n, or give y more decimals."
+            f"{blueprint.name}: the errors of {generator.plan.bent:.0%} of students had to be drawn "
+            "afresh, to meet its conditions or to tell known mistakes from right answers, "
+            f"so estimates will be biased for the true parameters. {advice}."
         )

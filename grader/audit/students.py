@@ -74,6 +74,10 @@ class Notebook:
 
         return [way for way in self.sheets.ways[key.name] if self._open[way.needs] and is_open(way)]
 
+    def _share_unwritten(self, key: Key, way: Way) -> float:
+        inputs = [self.sheets.key(name, key.settings) for name in way.inputs]
+        return sum(not (each.name in FACTS or self._is_written(each)) for each in inputs) / len(inputs)
+
     def _can_get(self, key: Key, pending: frozenset[Key], steps_back: int) -> bool:
         if key in pending:
             return False
@@ -91,6 +95,9 @@ class Notebook:
         for steps_back in range(1, MOST_STEPS_BACK + 1):
             if not (ways or results):
                 ways = self._ways_to(key, pending, steps_back)
+                # Nobody goes a long way round when the values in front of them will do.
+                shares = [self._share_unwritten(key, way) for way in ways]
+                ways = [way for way, share in zip(ways, shares, strict=True) if share == min(shares)]
         for way in ways:
             use = partial(self._input_to, way, pending | {key})
             results.append(sheets.apply(way, key.settings, use))

@@ -10,7 +10,7 @@ from typing import get_args
 
 from msgspec import structs
 
-from grader.audit import tolerance_warnings
+from grader.audit import data_warnings, tolerance_warnings
 from grader.course import keys
 from grader.course.documents import Documents, Pack
 from grader.course.folder import RECORD, Change, Folder
@@ -244,26 +244,8 @@ def _extra_figures(record: Record) -> list[str]:
 
 
 def _warnings(record: Record, generators: list[Generator]) -> list[str]:
-    warnings = []
+    warnings: list[str] = []
     for place, generator in enumerate(generators):
-        blueprint = generator.blueprint
-        data_sets = Counter(
-            tuple(sorted(zip(each.variants[place].x, each.variants[place].y, strict=True)))
-            for each in record.students
-        )
-        if not blueprint.shares_data and (sharing := sum(count for count in data_sets.values() if count > 1)):
-            warnings.append(
-                f"{blueprint.name}: {sharing} students share their data with another student. "
-                "Widen its ranges, or raise n or the decimals."
-            )
-        warnings += tolerance_warnings(blueprint, generator)
-        if generator.plan.bent:
-            data = blueprint.exercise.data
-            is_limited = data.require or {data.x.min, data.x.max, data.y.min, data.y.max} != {None}
-            advice = "Loosen min, max or require, or raise sigma" if is_limited else "Raise sigma"
-            warnings.append(
-                f"{blueprint.name}: the errors of {generator.plan.bent:.0%} of students had to be drawn "
-                "afresh, to meet its conditions or to tell known mistakes from right answers, "
-                f"so estimates will be biased for the true parameters. {advice}."
-            )
+        warnings += data_warnings(generator, [each.variants[place] for each in record.students])
+        warnings += tolerance_warnings(generator.blueprint, generator)
     return warnings

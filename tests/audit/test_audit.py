@@ -171,8 +171,9 @@ def test_a_fair_tolerance_is_suggested_and_passes(blueprint):
     ("keys", "warning"),
     [
         ({"data": {"n": 60}, "show": ["file"], "parts": ["p_b1"]}, "free mark"),
-        ({"data": line([1, 3], 0, 0, 0, 2, 0.8, n=3), "parts": ["b1"]}, "same data"),
+        ({"data": line([1, 3], 0, 0, 0, 2, 0.8, n=3), "parts": ["b1"]}, "share their data"),
         ({"data": {"beta1": 0, "require": ["p_b1 < 0.3"]}, "parts": ["b0"]}, "biased"),
+        ({"parts": [{"ask": "sxx", "tolerance": {"relative": 0.3}}]}, "tolerance of ±30%"),
     ],
 )
 def test_warnings(blueprint, keys, warning):
@@ -210,3 +211,9 @@ def test_the_command_prints_a_table_and_exits_by_its_verdict(run, exercise_file,
     assert "Fault: tight: the tolerance on b0 rejects" in unfair.output
     assert run("check", "birth-weight", "--variants", 0).exit_code == 2
     assert grader.check("birth-weight", variants=1)[0].faults == ()
+
+
+def test_an_undetectable_mistake_is_not_among_those_counted(blueprint):
+    (part,) = audit(blueprint(data={"n": 14}, parts=["ci_b1"]), 50).parts
+    assert part.undetectable["ci-df-n-1"] > 0.2
+    assert part.mistakes == round(50 * (7 - sum(part.undetectable.values())))
