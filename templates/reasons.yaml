@@ -16,8 +16,9 @@ too-few-digits: This is rounded too far. Give at least {{ figures }} significant
 rounded-too-early: >-
   This is what rounding too early gives. Keep at least {{ figures + 1 }} significant figures in your
   working, and do not round means, sums or products before subtracting them.
-false-bound: The p-value is not below this bound.
-loose-bound: A bound is accepted only for a p-value below {{ floor }}, and must be that tight. Give the value.
+false-bound: The p-value is not as small as this.
+loose-bound: >-
+  Give the p-value itself or, if it is below {{ floor }}, say that. A looser bound or a plain 0 is not enough.
 follow-through: This follows correctly from your answer to {{ parts }}, so that slip is not counted again.
 follow-through-reduced: This follows correctly from your answer to {{ parts }}, but is not the right answer.
 trivial: >-

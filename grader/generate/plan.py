@@ -6,6 +6,7 @@ The decision comes from a pilot run with a fixed seed, so it is the same for eve
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from grader.exercise.blueprint import BATCH_POINTS, Blueprint, Task
 from grader.generate.candidates import Candidates
 from grader.generate.errors import HELD_ATTEMPTS
 from grader.generate.streams import Draw, student_key
-from grader.marking.bands import PartBands
+from grader.marking.bands import PartBands, answered_before
 from grader.regression.quantity import Mistake, Weight
 from grader.regression.samples import Mask
 
@@ -104,6 +105,7 @@ def make_plan(blueprint: Blueprint) -> Plan:
     )
     figures = {task.id: default if keeps_rule else _figures_for(pilot, task) for task in tasks}
     while True:
+        figures = _fit_for_reuse(blueprint, figures)
         plan = Plan(figures, _guards(pilot, figures))
         breached = np.any([plan.breaches(pilot, task)[0] for task in tasks], axis=0)
         if plausible_share * (1 - breached.mean()) >= 1 - STUCK_BUDGET:
@@ -113,10 +115,18 @@ def make_plan(blueprint: Blueprint) -> Plan:
         if stuck - implausible <= STUCK_BUDGET or not needy:
             is_normal = not blueprint.exercise.rows and not blueprint.exercise.data.fault
             return Plan(figures, plan.guards, stuck * (is_normal and stuck > 2 * STUCK_BUDGET))
-        if keeps_rule:
-            keeps_rule, figures = False, {task.id: _figures_for(pilot, task) for task in tasks}
-        else:
-            figures = figures | {name: figures[name] + 1 for name in needy}
+        figures = figures | {name: figures[name] + 1 for name in needy}
+
+
+def _fit_for_reuse(blueprint: Blueprint, figures: dict[str, int]) -> dict[str, int]:
+    """On paper, students work on from their answers, so each needs the figures of the parts that use it."""
+    figures, tasks = dict(figures), numeric_tasks(blueprint)
+    for later, earlier in combinations(reversed(tasks), 2) if blueprint.by_hand else ():
+        used = blueprint.routes.used_for(blueprint.needed_by(later), answered_before(blueprint, later))
+        rounded = {term for term in used if not blueprint.table[term.name].never_rounded}
+        if earlier.kind != "interval" and not rounded.isdisjoint(blueprint.needed_by(earlier)):
+            figures[earlier.id] = max(figures[earlier.id], figures[later.id])
+    return figures
 
 
 def _is_small(blueprint: Blueprint) -> bool:
@@ -174,16 +184,16 @@ def _guards(pilot: Candidates, figures: dict[str, int]) -> dict[str, list[Guard]
     for task in numeric_tasks(blueprint):
         bands = pilot.bands.of(task, figures[task.id])
         for place, landing in enumerate(bands.landings):
-            weight, rate = _weight(blueprint, task, landing.mistake), landing.passes.mean()
+            weight = _weight(blueprint, task, landing.mistake)
             is_classic = weight is Weight.CLASSIC
-            if is_classic and rate > HOPELESS[weight] and _is_small(blueprint):
-                # If more figures would tell it apart, being stuck on it is what calls for them.
-                rate = pilot.bands.of(task, finest).landings[place].passes.mean()
-            if rate > HOPELESS[weight]:
+            # By hand a classic mistake must always be caught, if need be by calling for more figures.
+            is_always = is_classic and _is_small(blueprint)
+            at_best = pilot.bands.of(task, finest).landings[place] if is_always else landing
+            if at_best.passes.mean() > HOPELESS[weight]:
                 continue
             wanted = [] if weight is Weight.NEAR else [Guard(place, essential=is_classic, cost=10)]
-            if is_classic and landing.may_pass.mean() <= HOPELESS[weight]:
-                wanted.append(Guard(place, however_rounded=True, cost=5))
+            if is_classic and at_best.may_pass.mean() <= HOPELESS[weight]:
+                wanted.append(Guard(place, however_rounded=True, essential=is_always, cost=5))
             guards[task.id] += wanted
             for guard in wanted:
                 redrawn = redrawn | guard.breached(bands)
@@ -205,8 +215,8 @@ def _stuck(blueprint: Blueprint, plan: Plan) -> tuple[float, float, list[str]]:
     waiting = [draw.key for draw in _pilot_draws(range(count))]
     never_plausible = set(waiting)
     in_the_way: dict[str, list[bytes]] = {task.id: [] for task in numeric_tasks(blueprint)}
-    for attempts in (range(1),) if blueprint.is_fixed else (range(4), range(4, 16), range(16, HELD_ATTEMPTS)):
-        draws = [Draw(key, attempt) for key in waiting for attempt in attempts]
+    for attempts in pairwise((0, 1) if blueprint.is_fixed else (0, 4, 16, HELD_ATTEMPTS)):
+        draws = [Draw(key, attempt) for key in waiting for attempt in range(*attempts)]
         served = set()
         for batch in blueprint.batches(len(draws)):
             if candidates := Candidates(blueprint, draws[batch]).only_plausible():

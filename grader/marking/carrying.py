@@ -20,7 +20,7 @@ from grader.regression.samples import Mask
 Sources = NDArray[np.int64]
 # After a slip in a mean the routes branch at every step. Following them all would be slow, and would
 # excuse almost any answer. This limits the values kept for a term, and the ways of combining them.
-MOST_VALUES, MOST_COMBINED = 16, 48
+MOST_VALUES, MOST_COMBINED = 32, 200
 # A carried range would excuse a guess if, as a share of its size, it is this much longer than an honest one.
 VAGUE, VAGUE_TIMES_USUAL = 0.5, 5
 
@@ -113,9 +113,8 @@ class Carrying:
     def _is_telling(self, term: Term, span: Range) -> Mask:
         honest = self._honest(term)
         usual = (honest.high - honest.low) / honest.size
-        is_short = span.high - span.low <= (VAGUE + VAGUE_TIMES_USUAL * usual) * np.fmax(
-            span.size, honest.size
-        )
+        longest = VAGUE * span.size + VAGUE_TIMES_USUAL * usual * np.fmax(span.size, honest.size)
+        is_short = span.high - span.low <= longest
         return np.isfinite(span.size) & (is_short | (self._reach.fits.table[term.name].kind == "probability"))
 
     def _ways(self, derivation: Derivation) -> Iterator[tuple[Route, dict[Term, Range], Sources]]:

@@ -154,7 +154,8 @@ class Marker:
         names = [mistake.name for mistake in question.mistakes if within(values, mistake.band)]
         if reading.status != "value" and not names:
             return "unreadable", (), markup.escape(reading.reason)
-        if _is_key_with_fewer_digits(reading.values, question):
+        is_counted = task.term and self.blueprint.table[task.term.name].never_rounded
+        if not (names or is_counted) and _is_key_with_fewer_digits(reading.values, question):
             names.append(TOO_FEW_DIGITS)
         if mistakes := tuple(dict.fromkeys(names)):
             return "wrong", mistakes, self._reasons.hint(task, mistakes, question.figures)

@@ -49,38 +49,53 @@ class RouteMap:
         for term, route in self.taught.items():
             self.forward[term].append(route)
         for term, route in self._open_routes(backward=False):
-            if route not in self.forward[term] and not self._leads_to(self.inputs(route, term), term):
+            # With only output to go on, a printed value is checked against its neighbours or not at all.
+            is_worked = given.hand or given.software or not self.is_printed(term)
+            is_new = route not in self.forward[term]
+            if is_worked and is_new and not self._leads_to(self.inputs(route, term), term):
                 self.forward[term].append(route)
         self.backward: dict[Term, list[Route]] = {term: [] for term in self._terms}
-        for term, route in self._open_routes(backward=True):
+        # The other forward routes are still open from what has been written down.
+        for term, route in (*self._open_routes(backward=True), *self._open_routes(backward=False)):
             if route not in self.forward[term] and self._can_work_back(route, term, self._first_place(term)):
                 self.backward[term].append(route)
-        self._derived: dict[tuple[Term, int], Derivation] = {}
+        self._derived: dict[tuple[Term, int, frozenset[Term]], Derivation] = {}
         self._distinct: dict[tuple[object, ...], Derivation] = {}
 
-    def derivation(self, term: Term, answered: int | None = None) -> Derivation:
-        """How a student who has given this many of the `asked` values, or all, can have found a term."""
+    def derivation(
+        self, term: Term, answered: int | None = None, sought: frozenset[Term] = frozenset()
+    ) -> Derivation:
+        """How a student who has given this many of the `asked` values, or all, can have found a term,
+        without working back from the values that are `sought` from it."""
         answered = min(len(self.asked) if answered is None else answered, self._first_place(term))
-        if (term, answered) not in self._derived:
+        if (term, answered, sought) not in self._derived:
             steps = tuple(
-                (route, tuple(self.derivation(source, answered) for source in self.inputs(route, term)))
+                (route, tuple(self.derivation(each, answered, sought) for each in self.inputs(route, term)))
                 for route in self.forward.get(term, ())
+                if not route.backward or sought.isdisjoint(self.inputs(route, term))
             )
             for route in self.backward.get(term, ()) if answered > _FORWARD_ONLY else ():
-                if self._can_work_back(route, term, answered):
-                    steps += ((route, self._starting_points(self.inputs(route, term), answered)),)
+                if self._can_work_back(route, term, answered) and sought.isdisjoint(self.inputs(route, term)):
+                    steps += ((route, self._starting_points(route, term, answered, sought)),)
             # Most terms are reached in the same ways all through the work, and are then evaluated once.
-            self._derived[term, answered] = self._distinct.setdefault((term, steps), Derivation(term, steps))
-        return self._derived[term, answered]
+            found = self._distinct.setdefault((term, steps), Derivation(term, steps))
+            self._derived[term, answered, sought] = found
+        return self._derived[term, answered, sought]
 
-    def _starting_points(self, sources: Sequence[Term], answered: int) -> tuple[Derivation, ...]:
+    def _starting_points(
+        self, route: Route, term: Term, answered: int, sought: frozenset[Term]
+    ) -> tuple[Derivation, ...]:
         """The inputs of a step back: answers as they were found then, and printed values as printed."""
+        sources = self.inputs(route, term)
         earlier = [source for source in sources if self._first_place(source) < answered]
         before = max(map(self._first_place, earlier), default=min(answered, 0) - 1)
+        # An error that goes round a circle, as from RSS to Syy and back, cancels. Intervals would add it up.
+        if sum(not self.table[source.name].never_rounded for source in sources) > 1:
+            sought |= {term}
         return tuple(
             self._distinct.setdefault((source, ()), Derivation(source, ()))
             if self.is_printed(source) and source not in earlier
-            else self.derivation(source, before)
+            else self.derivation(source, before, sought)
             for source in sources
         )
 
@@ -101,6 +116,15 @@ class RouteMap:
                 found.add(term)
                 waiting += [source for route in self.forward[term] for source in self.inputs(route, term)]
         return found
+
+    def used_for(self, terms: Iterable[Term], answered: int) -> set[Term]:
+        """These terms and all that any route to them uses, after this many answers."""
+        found, waiting = set(), [self.derivation(term, answered) for term in terms]
+        while waiting:
+            if (derivation := waiting.pop()) not in found:
+                found.add(derivation)
+                waiting += [source for _, sources in derivation.steps for source in sources]
+        return {derivation.term for derivation in found}
 
     def _leads_to(self, sources: Iterable[Term], term: Term) -> bool:
         return term in self.upstream(sources)
@@ -161,11 +185,13 @@ class RouteMap:
         is_read_off = self.is_printed(term) and term.name not in self.given.blank
         if route.in_passing:
             return any(source.name == route.in_passing for source in written) and not is_read_off
+        if is_read_off and not route.backward:
+            return rounded <= written
         # Squaring σ̂ is natural anywhere, but nobody rebuilds a printed number from several others.
         if is_read_off and len(inputs) > 1:
             return len(rounded) <= 1 and bool(earlier)
         # Where every way is backward, as with R's output alone, one is as natural as another.
-        if term in self.taught and self.taught[term].backward:
+        if not route.backward or (term in self.taught and self.taught[term].backward):
             return not self._leads_to(rounded - written, term)
         return bool(written) and rounded <= written and (len(rounded) <= 1 or term in self.asked)
 

@@ -114,3 +114,20 @@ def test_a_wrong_answer_repeated_for_the_same_question_earns_nothing(issue):
     issued = issue(1, parts=["b1", {"ask": "b1", "id": "again", "tolerance": {"relative": 0.1}}])
     (marks,) = issued.marker.mark(issued.variants, [{"b1": "5", "again": "5"}])
     assert [mark.verdict for mark in marks] == ["wrong", "wrong"]
+
+
+def test_a_slip_in_a_mean_is_nearly_always_followed_through_many_steps(issue):
+    issued = issue(200, parts=["xbar", "ybar", "adjusted_r2", "t_b1"])
+    sheets, randomness = Sheets(issued.blueprint, issued.variants), np.random.default_rng(0)
+    (mean,) = sheets.asked_by(issued.blueprint.tasks[0])
+    typed = Students(sheets, randomness, {mean: sheets.true(mean) * randomness.uniform(0.7, 0.95, 200)})
+    marked = issued.marker.mark(issued.variants, typed.answer_all())
+    assert sum(marks[-1].verdict == "wrong" for marks in marked) <= 12
+
+
+def test_a_slip_does_not_excuse_any_value_near_zero(issue):
+    issued = issue(40, data={"n": 25, "sigma": 12}, show=["r-output", "anova"], parts=["b0", "sigma", "r"])
+    typed = [
+        {"sigma": f"{variant.questions[1].key[0] ** 2:.3g}", "r": "0.0002"} for variant in issued.variants
+    ]
+    assert {marks[2].verdict for marks in issued.marker.mark(issued.variants, typed)} == {"wrong"}

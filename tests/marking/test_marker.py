@@ -114,4 +114,52 @@ def test_a_bound_must_be_true_and_tight(with_fit):
         tiny.verdict_of_each("p_b1", "p < .001", "0.000", "<0.05", "<2e-16")
         == ["correct"] * 2 + ["wrong"] * 2
     )
-    assert "not below" in middling.marks(p_b1="<0.001")["p_b1"].reason
+    assert "not as small" in middling.marks(p_b1="<0.001")["p_b1"].reason
+
+
+def test_a_count_is_never_said_to_be_rounded_too_far(with_fit):
+    assert with_fit(["df"], n=10).marks(df="10")["df"].mistakes == ("df-n",)
+    assert with_fit(["df"], n=14).marks(df="10")["df"].mistakes == ()
+
+
+def test_r2_can_come_from_the_students_own_anova_table(with_fit):
+    # Syy is 10,449 and the regression explains 2,055; with R² blank, Syy is itself found by way of R².
+    keys = {"n": 40, "b1": (2055.1 / 5330) ** 0.5, "sigma2": (10449 - 2055.1) / 38}
+    issued = with_fit(["anova_table", "r2"], **keys, show=["r-output"], blank=["r2"])
+    assert issued.verdict_of_each("r2", f"{2060 / 10400:.4f}", "0.22") == ["correct", "wrong"]
+
+
+def test_an_error_is_not_added_up_round_a_circle_of_routes(issue):
+    keys = {"data": {"n": 25, "sigma": 2}, "show": ["r-output", "anova"], "blank": ["rss", "t_b1"]}
+    issued = issue(20, **keys, parts=["anova_table", "r2"])
+    widths = [
+        (q.band[0][1] - q.band[0][0]) / q.key[0] for each in issued.variants for q in each.questions[-1:]
+    ]
+    assert max(widths) < 0.04
+
+
+def test_an_answer_has_the_figures_of_the_parts_that_reuse_it(issue):
+    issued = issue(data={"n": 185}, show=["sums"], parts=["df", "sxx", "b1", "sigma2", "xbar"])
+    figures = {name: question.figures for name, question in issued.question.items()}
+    assert figures["sxx"] >= figures["b1"] >= figures["sigma2"] > figures["xbar"] == 3
+
+
+@pytest.mark.parametrize("n", [8, 14])
+def test_by_hand_a_wrong_divisor_is_caught_however_the_student_rounds(issue, n):
+    years = {"name": "year", "range": [1990, 2020], "decimals": 0}
+    data = {"n": n, "x": years, "y": {"name": "v", "decimals": 1}, "beta0": -2400, "beta1": 1.234, "sigma": 8}
+    for variant in issue(30, data=data, parts=["b1", "b0", "sigma2"]).variants:
+        question = variant.questions[2]
+        x, y = np.array(variant.x), np.array(variant.y)
+        b1, b0 = (float(f"{each.key[0]:.{each.figures}g}") for each in variant.questions[:2])
+        for intercept in (b0, y.mean() - b1 * x.mean()):
+            rss, ((low, high),) = ((y - intercept - b1 * x) ** 2).sum(), question.band
+            assert low <= rss / (n - 2) <= high
+            assert rss / (n - 1) < low
+
+
+def test_a_printed_value_is_not_rebuilt_by_a_long_way_round(issue):
+    keys = {"data": {"n": 40, "sigma": 1.2}, "show": ["r-output", "anova"]}
+    for variant in issue(20, **keys, parts=["rss", "sigma2", "f"]).variants:
+        (key,), ((low, high),) = variant.questions[2].key, variant.questions[2].band
+        assert high - low < 0.03 * key
