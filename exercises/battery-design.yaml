@@ -11,7 +11,7 @@ data:
   x: {name: temperature, label: cabinet temperature, unit: °C, values: [0, 0, 10, 10, 20, 20, 30, 30]}
   y: {name: hours, label: running time, unit: hours, decimals: 1}
   beta0: [14, 18]
-  beta1: [0.17, 0.24]
-  sigma: [1.8, 2.4]
+  beta1: [0.3, 0.38]
+  sigma: [2.6, 3.2]
 show: [table]
 parts: [equation, sigma2, se_b1, se_b0, intercept_meaning, intercept_variance, slope_precision]

@@ -9,9 +9,9 @@ data:
   case: cube
   x: {name: cement, label: cement content, unit: kg/m³, values: [260, 260, 300, 300, 340, 340, 380, 380]}
   y: {name: strength, label: crushing strength, unit: MPa, decimals: 1}
-  beta0: [6, 11]
+  beta0: [14, 18]
   beta1: [0.075, 0.092]
-  sigma: [3, 4]
+  sigma: [2.6, 3.2]
 show: [table]
 parts:
   - b1

@@ -11,9 +11,9 @@ data:
   case: day
   x: {name: sunshine, label: sunshine duration, unit: hours, range: [0, 14], decimals: 1}
   y: {name: energy, label: energy output, unit: kWh, decimals: 1, min: 0.5}
-  beta0: [6, 8]
+  beta0: [8, 10]
   beta1: [1.2, 1.5]
-  sigma: [1.4, 1.9]
+  sigma: [2.1, 2.6]
 show: [file]
 parts:
   - {ask: equation, points: 2}

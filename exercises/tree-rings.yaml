@@ -10,8 +10,8 @@ data:
   case: oak
   x: {name: diameter, label: trunk diameter, unit: cm, range: [20, 80], spacing: normal, decimals: 0}
   y: {name: age, label: age, unit: years, decimals: 0, min: 10}
-  beta0: [16, 24]
-  beta1: [1.3, 1.6]
+  beta0: [32, 40]
+  beta1: [1.6, 1.9]
   sigma: [12, 15]
 show: [sums]
 parts: [b1, sigma2, parameter_or_estimate, unbiasedness, slope_variance, se_b1]

@@ -10,9 +10,9 @@ data:
   case: car
   x: {name: age, label: age, unit: years, range: [1, 9], decimals: 0}
   y: {name: price, label: asking price, unit: £, decimals: -2, min: 1000}
-  beta0: [12000, 14000]
+  beta0: [13000, 15000]
   beta1: [-950, -800]
-  sigma: [700, 1000]
+  sigma: [1000, 1300]
 show: [table]
 parts:
   - {ask: equation, points: 2}
