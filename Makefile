@@ -23,7 +23,12 @@ bench: .venv/tools
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/exporting.py
 	$(BIN)/python benchmarks/grading.py
+	$(BIN)/python benchmarks/fairness.py
+	$(BIN)/python benchmarks/printing.py
+	$(BIN)/python benchmarks/packages.py
+	$(BIN)/python benchmarks/practice.py
 	$(BIN)/python benchmarks/deadline.py
+	$(BIN)/python benchmarks/peer.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -15,9 +15,7 @@ SET_UP_LOCK = 0x67726164
 
 def require_extra() -> None:
     if not all(map(find_spec, WEB_EXTRA)):
-        raise GraderError(
-            'The server needs the web extra. Install it with: pip install "regression-grader[web]"'
-        )
+        raise GraderError('The server needs the web extra. In the source folder, run: pip install ".[web]"')
 
 
 def prepare() -> None:

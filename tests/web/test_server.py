@@ -66,7 +66,7 @@ def test_without_the_extra_serve_says_how_to_get_it_and_practice_works():
     result = subprocess.run([sys.executable, "-c", script, "serve"], capture_output=True, encoding="utf-8")
     assert "b1" in result.stdout
     assert result.returncode == 2
-    assert 'pip install "regression-grader[web]"' in result.stderr
+    assert 'pip install ".[web]"' in result.stderr
 
 
 def test_the_database_url_selects_postgresql_and_is_never_repeated(django_project):
