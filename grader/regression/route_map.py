@@ -49,10 +49,11 @@ class RouteMap:
         for term, route in self.taught.items():
             self.forward[term].append(route)
         for term, route in self._open_routes(backward=False):
+            sources = self.inputs(route, term)
             # With only output to go on, a printed value is checked against its neighbours or not at all.
             is_worked = given.hand or given.software or not self.is_printed(term)
-            is_new = route not in self.forward[term]
-            if is_worked and is_new and not self._leads_to(self.inputs(route, term), term):
+            is_open = (is_worked or all(map(self.is_given, sources))) and not self._leads_to(sources, term)
+            if is_open and route not in self.forward[term]:
                 self.forward[term].append(route)
         self.backward: dict[Term, list[Route]] = {term: [] for term in self._terms}
         # The other forward routes are still open from what has been written down.

@@ -45,6 +45,7 @@ HARD = {
     "listed x": {"data": {"n": None, "x": {"name": "u", "values": [1, 2, 4, 8, 16, 32, 50]}}},
     "logarithms": {"data": LOGGED, "parts": [*estimates(), {"ask": "back_transformed", "at": 30}]},
     "blanks": {"show": ["r-output"], "blank": ["t_b1", "se_b0", "f"], "parts": ["se_b0", *inference()[:6]]},
+    "printed p": {"data": {"n": 24, "sigma": 12}, "show": ["r-output"], "parts": ["p_b1", "t_b1", "f"]},
     "anova": {"show": ["anova"], "blank": ["sigma2", "f"], "parts": ["n", "sigma", "f", "r2", "syy"]},
     "backwards": {"parts": ["r", "f", "r2", "sigma", "sigma2", "rss", "b0", "b1", "sxy", "ybar"]},
     "one-sided": {
