@@ -34,6 +34,8 @@ HOPELESS = {Weight.CLASSIC: 0.9, Weight.ORDINARY: 0.7, Weight.NEAR: 0.5}
 VAGUE, VAGUE_WHEN_SMALL = 0.1, 0.5
 # The share of students that may need fresh pivots before σ̂² is noticeably biased.
 STUCK_BUDGET = 0.05
+# Up to this share, it is better that a mistake with unlucky rounding may pass than that the rule changes.
+FEW_STUCK = 1 / 3
 STUCK_PILOT_SIZE = 120
 MOST_EXTRA_FIGURES = {Weight.CLASSIC: 4, Weight.ORDINARY: 2, Weight.NEAR: 1}
 
@@ -104,9 +106,10 @@ def make_plan(blueprint: Blueprint) -> Plan:
         _is_sharp(task, VAGUE_WHEN_SMALL, pilot.bands.of(task, default)) for task in tasks
     )
     figures = {task.id: default if keeps_rule else _figures_for(pilot, task) for task in tasks}
+    however_rounded = True
     while True:
         figures = _fit_for_reuse(blueprint, figures)
-        plan = Plan(figures, _guards(pilot, figures))
+        plan = Plan(figures, _guards(pilot, figures, however_rounded))
         breached = np.any([plan.breaches(pilot, task)[0] for task in tasks], axis=0)
         if plausible_share * (1 - breached.mean()) >= 1 - STUCK_BUDGET:
             return plan
@@ -115,7 +118,11 @@ def make_plan(blueprint: Blueprint) -> Plan:
         if stuck - implausible <= STUCK_BUDGET or not needy:
             is_normal = not blueprint.exercise.rows and not blueprint.exercise.data.fault
             return Plan(figures, plan.guards, stuck * (is_normal and stuck > 2 * STUCK_BUDGET))
-        figures = figures | {name: figures[name] + 1 for name in needy}
+        # Before the sheet's rule is given up, see whether only the worst roundings were in the way.
+        however_rounded = not (keeps_rule and stuck <= FEW_STUCK)
+        keeps_rule = False
+        if however_rounded:
+            figures = figures | {name: figures[name] + 1 for name in needy}
 
 
 def _fit_for_reuse(blueprint: Blueprint, figures: dict[str, int]) -> dict[str, int]:
@@ -175,7 +182,8 @@ def _figures_for(pilot: Candidates, task: Task) -> int:
     return max(needed)
 
 
-def _guards(pilot: Candidates, figures: dict[str, int]) -> dict[str, list[Guard]]:
+def _guards(pilot: Candidates, figures: dict[str, int], however_rounded: bool) -> dict[str, list[Guard]]:
+    """With `however_rounded`, a classic mistake by hand must stay out whatever rounding goes with it."""
     blueprint = pilot.blueprint
     finest = blueprint.exercise.figures + _most_extra(blueprint, Weight.CLASSIC)
     guards: dict[str, list[Guard]] = {name: [] for name in figures}
@@ -193,7 +201,9 @@ def _guards(pilot: Candidates, figures: dict[str, int]) -> dict[str, list[Guard]
                 continue
             wanted = [] if weight is Weight.NEAR else [Guard(place, essential=is_classic, cost=10)]
             if is_classic and at_best.may_pass.mean() <= HOPELESS[weight]:
-                wanted.append(Guard(place, however_rounded=True, essential=is_always, cost=5))
+                wanted.append(
+                    Guard(place, however_rounded=True, essential=is_always and however_rounded, cost=5)
+                )
             guards[task.id] += wanted
             for guard in wanted:
                 redrawn = redrawn | guard.breached(bands)
