@@ -28,6 +28,10 @@ from grader.render.html import HtmlMarkdown
 MOST_PROBLEMS = 20
 # Large data sets get fewer problems, so that the file stays small enough to post.
 MOST_POINTS = 10_000
+_CHOICES = (
+    "It shows the right option of each choice question, which new data seldom change. "
+    "If those are graded, post it after the due date."
+)
 
 
 class Check(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -97,6 +101,7 @@ def write(record: Record, file: BinaryIO, options: Options) -> Exported:
         notes=(
             *catalogue.refused.values(),
             "The page holds practice problems with their answers, and none of the graded data sets.",
+            *[_CHOICES] * any(part.options for exercise in record.exercises for part in exercise.parts),
             "It takes plain numbers and gives no follow-through. `grader serve` has the full marking.",
         ),
     )

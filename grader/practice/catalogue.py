@@ -2,7 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
+from functools import lru_cache
 from hashlib import sha256
 
 import msgspec
@@ -12,7 +14,7 @@ from grader.errors import GraderError, suggestion
 from grader.exercise.bank import LEVELS, Listing, list_exercises
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import load_exercise
-from grader.exercise.schema import Exercise, ends
+from grader.exercise.schema import Exercise, Part, ends
 from grader.exercise.templates import Templates
 from grader.practice.drill import Drill, fingerprint
 from grader.tables import quoted
@@ -21,6 +23,17 @@ from grader.tables import quoted
 FEWEST_SAMPLES = 10**9
 # Two samples that each hold more of a file than this have most of their rows in common.
 LARGEST_SHARE = 0.75
+
+Choices = frozenset[str | frozenset[str]]
+"""Choice questions, each by its built-in name and by the wording of its options."""
+
+_without = lru_cache(maxsize=256)(Drill.without)
+
+
+def choices_in(parts: Iterable[Part]) -> Choices:
+    choices = [part for part in parts if part.options]
+    wordings = [frozenset(option.text for option in part.options) for part in choices]
+    return frozenset([*wordings, *(part.ask for part in choices if part.ask)])
 
 
 class Catalogue:
@@ -62,6 +75,27 @@ class Catalogue:
                 or f"There is no exercise {quoted(slug)}.{suggestion(slug, self._drills)}"
             )
         return self._drills[slug]
+
+    def withholding(self, graded: Choices) -> "Catalogue":
+        """Less these questions, in every exercise that asks them: new data seldom change the right option."""
+        rest = copy(self)
+        rest._drills, rest.refused = {}, dict(self.refused)
+        for slug, drill in self._drills.items():
+            parts = drill.blueprint.exercise.parts
+            withheld = frozenset(part.id for part in parts if choices_in([part]) & graded)
+            if len(withheld) < len(parts):
+                rest._drills[slug] = _without(drill, withheld) if withheld else drill
+            else:
+                rest.refused[slug] = (
+                    f"The questions in {drill.blueprint.name} are set as graded work. "
+                    "It returns to practice when that work is released."
+                )
+        rest.bank = rest._own(self.bank)
+        rest.assignments = [(title, own) for title, drills in self.assignments if (own := rest._own(drills))]
+        return rest
+
+    def _own(self, drills: list[Drill]) -> list[Drill]:
+        return [self._drills[drill.slug] for drill in drills if drill.slug in self._drills]
 
     def _admit(self, blueprint: Blueprint, slug: str) -> list[Drill]:
         exercise = blueprint.exercise

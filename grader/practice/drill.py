@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache
 from hashlib import shake_256
 from threading import Lock
 
+from msgspec import structs
+
 from grader.errors import GraderError
 from grader.exercise import library
 from grader.exercise.blueprint import Blueprint
@@ -58,12 +60,23 @@ class Drill:
     """Safe across threads. Problems whose data have a fingerprint in `graded` are never shown."""
 
     def __init__(self, blueprint: Blueprint, slug: str = "", graded: Container[int] = ()) -> None:
+        self.withheld: frozenset[str] = frozenset()
         self.blueprint, self.slug, self._graded = blueprint, slug or blueprint.name, graded
         self._generator = _PracticeGenerator(blueprint)
         size = min(BLOCK_PROBLEMS, BLOCK_POINTS // blueprint.largest_n)
         self._block_size = 1 if blueprint.is_fixed else max(size, 1)
         self._unissued: list[int] = []
         self._issuing = Lock()
+
+    def without(self, withheld: frozenset[str]) -> "Drill":
+        """The same problems, under the same numbers, less the parts with these ids."""
+        exercise = self.blueprint.exercise
+        rest = structs.replace(
+            exercise, parts=tuple(each for each in exercise.parts if each.id not in withheld)
+        )
+        drill = Drill(Blueprint(rest, self.blueprint.templates), self.slug, self._graded)
+        drill.withheld, drill._generator, drill._block_size = withheld, self._generator, self._block_size
+        return drill
 
     @cached_property
     def presenter(self) -> Presenter:
@@ -141,12 +154,16 @@ class Drill:
             numbers = range(start, min(start + self._block_size, LAST_NUMBER + 1))
             variants = self._generator.variants("", [str(each) for each in numbers])
             open_to_all = {
-                each: variant
+                each: self._offered(variant)
                 for each, variant in zip(numbers, variants, strict=True)
                 if not self._graded or fingerprint(*self.blueprint.data_of(variant)) not in self._graded
             }
             weight = POINTS_IN_EXERCISE + len(numbers) * (POINTS_IN_WORDING + self.blueprint.largest_n)
             return _blocks.put((self, start), _Block(self, open_to_all), weight)
+
+    def _offered(self, variant: Variant) -> Variant:
+        questions = tuple(each for each in variant.questions if each.id not in self.withheld)
+        return structs.replace(variant, questions=questions)
 
 
 class _Block:

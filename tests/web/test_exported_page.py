@@ -128,3 +128,10 @@ def test_it_holds_no_graded_data(exported):
 
     assert is_in_page(drill.problem(1).variant)
     assert not any(is_in_page(enrolled.variants[0]) for enrolled in record.students)
+
+
+def test_the_export_warns_that_it_shows_the_answers_to_choice_questions(tmp_path):
+    for name, is_warned in (("unusual-fish", True), ("birth-weight", False)):
+        grader.build(name, out=tmp_path / name, students=1)
+        notes = grader.export_to(tmp_path / name, "page", tmp_path / f"{name}.html").notes
+        assert any("right option" in note for note in notes) == is_warned

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from grader.web.homework.models import Assignment, Release, Work
 from grader.web.homework.papers import paper_of
@@ -67,6 +67,13 @@ def scores_shown(now: datetime) -> Q:
     )
     is_past_extension = Q(work__extension=None) | Q(work__extension__lt=now)
     return Q(work__assignment__shows_score=True) | (is_released & is_past_extension)
+
+
+def unreleased(now: datetime) -> QuerySet[Assignment]:
+    """Those whose solutions some student may not yet see."""
+    is_running = Q(release=Release.AFTER_DUE) & (Q(due=None) | Q(due__gte=now))
+    extended = Work.objects.filter(extension__gte=now).values("assignment")
+    return Assignment.objects.filter(is_running | Q(release=Release.HELD) | Q(pk__in=extended))
 
 
 def is_any_open(now: datetime) -> bool:

@@ -16,9 +16,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from grader.errors import GraderError
 from grader.practice.drill import Drill
 from grader.practice.skills import Skills
-from grader.web import site
 from grader.web.pages import page, refusal, url
 from grader.web.practice.forms import act, answered
+from grader.web.practice.withholding import open_catalogue
 
 COOKIE, COOKIE_SECONDS = "skills", 365 * 24 * 3600
 
@@ -49,7 +49,7 @@ def _is_from_elsewhere(request: HttpRequest) -> bool:
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    catalogue, skills = site.catalogue(), _skills(request)
+    catalogue, skills = open_catalogue(), _skills(request)
     topics: dict[str, list[Drill]] = defaultdict(list)
     for drill in catalogue.bank:
         topics[drill.blueprint.exercise.topic].append(drill)
@@ -66,7 +66,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 @_or_not_found
 def another(request: HttpRequest, slug: str) -> HttpResponse:
-    number = site.catalogue().drill(slug).another().number
+    number = open_catalogue().drill(slug).another().number
     return HttpResponseRedirect(url("problem", slug, number), headers={"Cache-Control": "no-store"})
 
 
@@ -74,7 +74,7 @@ def another(request: HttpRequest, slug: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @_or_not_found
 def problem(request: HttpRequest, slug: str, number: str) -> HttpResponse:
-    catalogue, before = site.catalogue(), _skills(request)
+    catalogue, before = open_catalogue(), _skills(request)
     action = act(request, catalogue.drill(slug).problem(int(number)))
     skills = before.after(action.review, action.parts)
     others = [drill for drill in catalogue.drills if drill.slug != slug]
@@ -94,7 +94,7 @@ def problem(request: HttpRequest, slug: str, number: str) -> HttpResponse:
 @require_safe
 @_or_not_found
 def data(request: HttpRequest, slug: str, number: str) -> HttpResponse:
-    shown = site.catalogue().drill(slug).problem(int(number)).problem
+    shown = open_catalogue().drill(slug).problem(int(number)).problem
     disposition = content_disposition_header(True, f"{shown.name}.csv")
     return HttpResponse(
         shown.csv, content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
