@@ -49,7 +49,7 @@ def _count(name: str, default: int) -> int:
 GRADER_FOLDERS = tuple(filter(None, os.environ.get("GRADER_FOLDERS", "").split(os.pathsep)))
 # That page would check graded answers too, so it is off by default while an assignment is served.
 GRADER_OWN_DATA = _switch("GRADER_OWN_DATA", default=not GRADER_FOLDERS)
-# Unless it was asked for, it also closes while any work in the database is open, such as an LMS's.
+# Unless it was asked for, it also closes while any work in the database is unreleased, such as an LMS's.
 GRADER_OWN_DATA_YIELDS = not os.environ.get("GRADER_OWN_DATA")
 GRADER_URL = _public_address(os.environ.get("GRADER_URL", ""))
 _IS_HTTPS = GRADER_URL.startswith("https:")

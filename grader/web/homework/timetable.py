@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet
 
-from grader.web.homework.models import Assignment, Release, Work
+from grader.web.homework.models import Assignment, Release, Terms, Work
 from grader.web.homework.papers import paper_of
 
 Stage = Literal["early", "open", "used up", "solved", "closed"]
@@ -28,9 +28,9 @@ def attempts_left(work: Work) -> int:
     return max(0, work.assignment.attempts + work.extra_attempts - work.attempts_used)
 
 
-def has_ended(assignment: Assignment, now: datetime) -> bool:
+def has_ended(terms: Terms, now: datetime) -> bool:
     """For everyone without an extension."""
-    return assignment.release == Release.NOW or bool(assignment.due and assignment.due < now)
+    return terms.release == Release.NOW or bool(terms.due and terms.due < now)
 
 
 def is_over(work: Work, now: datetime) -> bool:
@@ -74,8 +74,3 @@ def unreleased(now: datetime) -> QuerySet[Assignment]:
     is_running = Q(release=Release.AFTER_DUE) & (Q(due=None) | Q(due__gte=now))
     extended = Work.objects.filter(extension__gte=now).values("assignment")
     return Assignment.objects.filter(is_running | Q(release=Release.HELD) | Q(pk__in=extended))
-
-
-def is_any_open(now: datetime) -> bool:
-    running = Assignment.objects.exclude(release=Release.NOW).filter(Q(due=None) | Q(due__gte=now))
-    return running.exists() or Work.objects.filter(extension__gte=now).exists()

@@ -3,11 +3,12 @@
 import secrets
 
 from django.db import transaction
+from django.utils import timezone
 from msgspec import json, structs
 
 from grader.course.record import Record
 from grader.course.roster import Student
-from grader.web.homework import deciding
+from grader.web.homework import deciding, timetable
 from grader.web.homework.models import Assignment, Course, Platform, Release, Selection, Work
 from grader.web.homework.papers import enrolled_of, paper_of, rules_of
 from grader.web.lti.launching import Claims
@@ -54,8 +55,9 @@ def assignment_for(course: Course, claims: Claims) -> Assignment | None:
 def _terms(selection: Selection, course: Course) -> dict[str, object]:
     names = ("title", "attempts", "opens", "due", "zone", "shows_score", "release")
     terms = {name: getattr(selection, name) for name in names}
-    if selection.course_id != course.pk:
-        # A copied course has last term's dates, by which its solutions would already be out.
+    is_late_copy = timetable.has_ended(selection, timezone.now()) and selection.assignment_set.exists()
+    if is_late_copy or selection.course_id != course.pk:
+        # A copy has the original's dates, by which its solutions would already be out.
         terms |= {"opens": None, "due": None, "release": Release.AFTER_DUE}
     rules = json.decode(selection.rules, type=Record)
     return terms | {"rules": rules_of(structs.replace(rules, seed=secrets.token_hex(16)))}

@@ -15,7 +15,7 @@ from grader.practice.own_data import LEVELS, OwnData, offered, pose
 from grader.practice.recent import Recent
 from grader.tables import DecimalMark
 from grader.web.guards import Allowance, too_many_requests
-from grader.web.homework.timetable import is_any_open
+from grader.web.homework.timetable import unreleased
 from grader.web.pages import TEMPLATES, page
 from grader.web.practice.forms import act, answered
 
@@ -29,7 +29,9 @@ _offered = cache(offered)
 @csrf_exempt
 @require_http_methods(["GET", "HEAD", "POST"])
 def own_data(request: HttpRequest) -> HttpResponse:
-    if not settings.GRADER_OWN_DATA or (settings.GRADER_OWN_DATA_YIELDS and is_any_open(timezone.now())):
+    if not settings.GRADER_OWN_DATA or (
+        settings.GRADER_OWN_DATA_YIELDS and unreleased(timezone.now()).exists()
+    ):
         return page("refusal", status=404, code="own-data", reason="")
     given = _given(request) if request.method == "POST" else OwnData()
     form = partial(page, "own-data", given=given, offered=_offered(TEMPLATES), levels=LEVELS)

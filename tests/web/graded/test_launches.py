@@ -130,3 +130,11 @@ def test_an_administrator_allows_a_deployment_and_blocks_a_platform(client, admi
     assert client.get(staff).status_code == 200
     admin.set_trust(platform.number, False)
     assert (client.get(staff).status_code, client.post("/lti/launch/", form).status_code) == (403, 400)
+
+
+def test_a_copy_of_a_past_activity_in_its_own_course_starts_with_no_dates(client, lms):
+    old = lms.add_link(client, "birth-weight", due="2020-01-01T10:00")
+    lms.launch(client, "4", claims=old)
+    copied = client.get(lms.launch(client, "4", claims=old | {f"{CLAIM}resource_link": {"id": "2"}})).text
+    assert "The solution is out" not in copied and "No due date" in copied
+    assert "The solution is out" in client.get(lms.launch(client, "4", claims=old)).text

@@ -163,7 +163,9 @@ def test_shared_data_are_never_practice_and_wait_for_the_last_extension(
 
 def test_pasted_data_are_not_checked_while_work_is_open(client, links, terms, days, models):
     assert client.get("/own-data/").status_code == 404
-    terms(due=days(-1))
+    terms(due=days(-1), release="held")
+    assert client.get("/own-data/").status_code == 404
+    terms(release="due")
     assert client.get("/own-data/").status_code == 200
     models.Work.objects.filter(student="bo").update(extension=days(1))
     assert client.post("/own-data/").status_code == 404
