@@ -1,6 +1,6 @@
-"""The sandboxed Jinja environments, and the instructor's replacements for built-in templates."""
+"""The Jinja environments, and the instructor's replacements for built-in templates."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from functools import cached_property
 from importlib.resources import files
@@ -27,7 +27,13 @@ class Markdown(str):
     """Text that is already Markdown, and so is not escaped when a template inserts it."""
 
 
-class _Sandbox(ImmutableSandboxedEnvironment):
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        # Jinja's own ChainMap is slow to copy, which it does for every page and every include.
+        return {**self.globals, **(d or {})}
+
+
+class _Sandbox(_Environment, ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset(["*", "**"])
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
@@ -88,7 +94,11 @@ class Templates:
         return sorted({Path(name).name.split(".")[0] for name in found if name.startswith(f"{folder}/")})
 
     def environment(self, **options: Any) -> jinja2.Environment:
-        return _Sandbox(
+        """For pages. Our own templates need no sandbox, and are faster without one."""
+        return self._environment(_Sandbox if self.overrides else _Environment, **options)
+
+    def _environment(self, kind: type[_Environment], **options: Any) -> jinja2.Environment:
+        return kind(
             loader=jinja2.FunctionLoader(self.source),
             undefined=jinja2.StrictUndefined,
             auto_reload=False,
@@ -97,7 +107,7 @@ class Templates:
 
     @cached_property
     def _wording(self) -> jinja2.Environment:
-        environment = self.environment(finalize=_as_markdown)
+        environment = self._environment(_Sandbox, finalize=_as_markdown)
         # Wording must come out the same each time that it is written.
         del environment.filters["random"], environment.globals["lipsum"]
         return environment

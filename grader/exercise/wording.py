@@ -1,7 +1,7 @@
 """Fills in stories and questions. Their context never holds a key or a true parameter."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from grader.errors import GraderError
@@ -65,9 +65,15 @@ def story_context(blueprint: Blueprint, n: int, xmin: float, xmax: float) -> Con
 
 def part_context(task: Task, settings: Mapping[str, float], point: tuple[float, float] | None) -> Context:
     """What a part adds to the story's context."""
+    return {**settings, **_shared_by_class(task)} | (
+        {"x_point": point[0], "y_point": point[1]} if point else {}
+    )
+
+
+@lru_cache(maxsize=MOST_REMEMBERED)
+def _shared_by_class(task: Task) -> Context:
     part = task.part
-    context: Context = {
-        **settings,
+    return {
         "unit": task.unit,
         "units": Units.of(task.x, task.y),
         "new_x": task.x,
@@ -79,7 +85,6 @@ def part_context(task: Task, settings: Mapping[str, float], point: tuple[float, 
         "converted": _converted,
         "with_unit": with_unit,
     }
-    return context | ({"x_point": point[0], "y_point": point[1]} if point else {})
 
 
 def line_latex(intercept: str, slope: str) -> str:
@@ -109,7 +114,7 @@ class Writer:
         self._written: dict[tuple[object, ...], Markdown] = {}
 
     def __call__(self, context: Context) -> Markdown:
-        used = tuple(value for name in self.names if not callable(value := context.get(name)))
+        used = tuple(map(context.get, self.names))
         if (text := self._written.get(used)) is None:
             if len(self._written) >= MOST_REMEMBERED:
                 self._written.clear()

@@ -18,6 +18,7 @@ from grader.render.working import Step
 SHORT_TABLE = 6
 MOST_ROWS_IN_A_BLOCK = 25
 BLOCKS_ACROSS = 3
+MOST_REMEMBERED = 32
 # Sentences that no Markdown rule can touch. Most wording that differs between students is like this.
 _PLAIN_PROSE = re.compile(r"(?:[^\W_]|[ ,.;:'()%?/=−²£°-]|(?<! )\n(?=[^\W\d_]))+")
 _STARTS_A_LIST = re.compile(r"[ -]|\d+[.)](\s|$)")
@@ -59,8 +60,9 @@ class HtmlMarkdown:
 
     def step(self, step: Step) -> Markup:
         # The empty group keeps the spacing of an operator that starts a piece.
-        pieces = (rf"\displaystyle {'{}' * bool(place)}{piece}" for place, piece in enumerate(step.pieces))
-        return Markup(" ".join(self._maths(piece, False) for piece in pieces))
+        first, *rest = step.pieces
+        pieces = [rf"\displaystyle {first}", *[rf"\displaystyle {{}}{piece}" for piece in rest]]
+        return Markup(" ".join([self._maths(piece, False) for piece in pieces]))
 
 
 def with_minus(text: str) -> str:
@@ -78,7 +80,7 @@ def table_blocks(rows: Sequence[tuple[str, ...]]) -> list[Sequence[tuple[str, ..
 
 
 def _table_body(rows: Sequence[tuple[str, ...]]) -> Markup:
-    # The cells are numbers that we formatted, and a sandboxed loop over them is slow.
+    # The cells are numbers that we formatted, and a template's loop over them is slow.
     body = "".join(f'<tr><th scope="row">{row}</th><td>{x}</td><td>{y}</td></tr>' for row, x, y in rows)
     return Markup(body.replace(">-", ">−"))
 
@@ -107,6 +109,7 @@ class Pages:
             "table_blocks": table_blocks,
             "table_body": _table_body,
             "csv_address": _csv_address,
+            "remembered": lru_cache(maxsize=MOST_REMEMBERED),
             "stylesheet": cache(lambda name: Markup((templates.source(name) or "").replace("</", r"<\/"))),
         }
 

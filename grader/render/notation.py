@@ -1,9 +1,9 @@
 """Formulas as LaTeX, in symbols or with numbers substituted."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from grader.exercise.variables import plain
@@ -75,10 +75,12 @@ def in_symbols(formula: Formula, symbol_of: Callable[[str], str]) -> str:
     return formula.evaluate(_Latex(r"\,"), lambda name: symbol(symbol_of(name))).text
 
 
-def in_numbers(formula: Formula, number_of: Callable[[str], Piece]) -> Piece:
-    numbers = [number_of(name) for name in formula.inputs]
-    pattern = _with_gaps(formula, tuple([each.binding for each in numbers]))
-    return Piece(pattern.text.format(*[each.text for each in numbers]), pattern.binding)
+def in_numbers(formula: Formula, numbers: Iterable[Sequence[Piece]], binding: int = SUM) -> list[str]:
+    """The formula with each row of `numbers` for its inputs, bracketed if it holds less than `binding`."""
+    pattern = cache(lambda bindings: _with_gaps(formula, bindings).at_least(binding))
+    return [
+        pattern(tuple([each.binding for each in row])).format(*[each.text for each in row]) for row in numbers
+    ]
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,9 @@
 """Worked solutions: the steps, the answer and its meaning for each part, then the truth and the code."""
 
-from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
+import decimal
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 from string import ascii_uppercase
 
 from msgspec import Struct
@@ -9,8 +11,8 @@ from msgspec import Struct
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.markup import escape
 from grader.exercise.variables import plain, with_figures, with_unit
-from grader.exercise.variant import Question, Variant
-from grader.exercise.wording import Writer, line_latex, part_context, point_of, story_context
+from grader.exercise.variant import Question, Truth, Variant
+from grader.exercise.wording import Context, Writer, line_latex, part_context, point_of, story_context
 from grader.regression.fits import Fits
 from grader.render import plots
 from grader.render.code import scripts
@@ -36,9 +38,14 @@ class WorkedSolution(Struct, frozen=True):
     code: dict[str, str]  # by language
 
 
+@cache
+def _half_up(figures: int) -> decimal.Context:
+    return decimal.Context(figures, ROUND_HALF_UP)
+
+
 def rounded(value: float, figures: int) -> str:
     """A number as it should be reported: half-way values go up, and significant zeros stay."""
-    return with_figures(float(Context(figures, ROUND_HALF_UP).plus(Decimal(f"{value:.13g}"))), figures)
+    return with_figures(float(_half_up(figures).create_decimal(f"{value:.13g}")), figures)
 
 
 def as_typed(
@@ -77,83 +84,83 @@ class Solver:
         self._scripts = scripts(blueprint)
 
     def solutions(self, variants: Sequence[Variant]) -> list[WorkedSolution]:
-        found: list[WorkedSolution] = []
-        for batch in self._blueprint.batches(len(variants)):
-            fits = self._blueprint.fits(variants[batch])
-            working = Working(self._outline, variants[batch], fits)
-            found += [
-                self._solution(variant, fits, working, column)
-                for column, variant in enumerate(variants[batch])
-            ]
-        return found
+        return [
+            solution
+            for batch in self._blueprint.batches(len(variants))
+            for solution in self._solutions(variants[batch])
+        ]
 
-    def _solution(self, variant: Variant, fits: Fits, working: Working, column: int) -> WorkedSolution:
-        blueprint, truth = self._blueprint, variant.truth
-        x, _ = blueprint.data_of(variant)
-        context = story_context(blueprint, len(x), min(x), max(x)) | variant.names
-        b0, b1, sigma = (float(fits[name][column]) for name in ("b0", "b1", "sigma"))
-        lines = [Line(b0, b1, "Fitted line")] + (
-            [Line(truth.beta0, truth.beta1, "True line")] if truth else []
+    def _solutions(self, variants: Sequence[Variant]) -> Iterator[WorkedSolution]:
+        blueprint, fits = self._blueprint, self._blueprint.fits(variants)
+        working = Working(self._outline, variants, fits)
+        xs = [blueprint.data_of(variant)[0] for variant in variants]
+        stories = [
+            story_context(blueprint, len(x), min(x), max(x)) | variant.names
+            for x, variant in zip(xs, variants, strict=True)
+        ]
+        parts = (
+            self._worked(place, variants, stories, fits, working) for place in range(len(blueprint.tasks))
         )
-        points = (axis[: len(x), column] for axis in (fits.samples.x, fits.samples.y))
-        closing: dict[str, object] = {
-            "fitted": line_latex(rounded(b0, CLOSING_FIGURES), rounded(b1, CLOSING_FIGURES)),
-            "sigma": rounded(sigma, CLOSING_FIGURES),
-            "true_line": truth and line_latex(plain(truth.beta0), plain(truth.beta1)),
-            "true_sigma": truth and truth.sigma,
-            "fault": truth and truth.fault,
-        }
-        printed = self._presenter.printed_data(variant)
-        return WorkedSolution(
-            tuple(
-                self._worked(place, variant, context, fits, working, column)
-                for place in range(len(blueprint.tasks))
-            ),
-            self._closing(closing),
-            plots.scatter(
-                next(points), next(points), blueprint.x.modelled_title, blueprint.y.modelled_title, lines
-            ),
-            {language: script.text(variant, printed) for language, script in self._scripts.items()},
-        )
+        estimates = zip(*(fits[name].tolist() for name in ("b0", "b1", "sigma")), strict=True)
+        for column, (variant, worked, (b0, b1, sigma)) in enumerate(
+            zip(variants, zip(*parts, strict=True), estimates, strict=True)
+        ):
+            truth, printed = variant.truth, self._presenter.printed_data(variant)
+            x, y = (axis[: len(xs[column]), column] for axis in (fits.samples.x, fits.samples.y))
+            lines = [Line(b0, b1, "Fitted line")]
+            lines += [Line(truth.beta0, truth.beta1, "True line")] if truth else []
+            yield WorkedSolution(
+                worked,
+                self._closing(_closing_context(b0, b1, sigma, truth)),
+                plots.scatter(x, y, blueprint.x.modelled_title, blueprint.y.modelled_title, lines),
+                {language: script.text(variant, printed) for language, script in self._scripts.items()},
+            )
 
     def _worked(
-        self,
-        place: int,
-        variant: Variant,
-        context: dict[str, object],
-        fits: Fits,
-        working: Working,
-        column: int,
-    ) -> Worked:
-        blueprint = self._blueprint
-        task, question, explanation = (
-            blueprint.tasks[place],
-            variant.questions[place],
+        self, place: int, variants: Sequence[Variant], stories: list[Context], fits: Fits, working: Working
+    ) -> Iterator[Worked]:
+        """One part, for each variant."""
+        blueprint, task, explanation = (
+            self._blueprint,
+            self._blueprint.tasks[place],
             self._explanations[place],
         )
-        typed = as_typed(blueprint, task, question, working.answer(task, column) if task.term else None)
-        typed = _no_finer_than(typed, working.read_off(task, column), blueprint.exercise.p_floor)
-        if task.term:
-            unit = "" if task.kind == "equation" else task.unit
-            answer = escape(
-                with_unit(typed, unit) if task.kind != "interval" or not unit else f"{typed}, in {unit}"
-            )
-        else:
-            answer = f"({typed}) {question.options[int(question.key[0]) - 1]}"
-        lower, _, upper = typed.strip("()").partition(", ")
-        context = context | part_context(
-            task, question.settings, point_of(question.settings, *blueprint.data_of(variant))
-        )
-        figures = question.figures or blueprint.exercise.figures
         quantities = {
-            name: float(
-                rounded(
-                    float(fits.value(blueprint.term(task, name))[column]),
-                    12 if blueprint.table[name].never_rounded else figures,
-                )
-            )
+            name: fits.value(blueprint.term(task, name)).tolist()
             for name in explanation.names
-            if name in blueprint.table and name not in context and not blueprint.table[name].components
+            if name in blueprint.table
+            and name not in (*stories[0], *task.spans, "x_point", "y_point")
+            and not blueprint.table[name].components
         }
-        context |= quantities | {"answer": typed, "lower": lower, "upper": upper}
-        return Worked(task.id, working.steps(place, column), typed, answer, explanation(context))
+        for column, (variant, steps) in enumerate(zip(variants, working.steps(place), strict=True)):
+            question = variant.questions[place]
+            typed = as_typed(blueprint, task, question, working.answer(task, column) if task.term else None)
+            typed = _no_finer_than(typed, working.read_off(task, column), blueprint.exercise.p_floor)
+            lower, _, upper = typed.strip("()").partition(", ")
+            figures = question.figures or blueprint.exercise.figures
+            context = {
+                name: float(rounded(values[column], 12 if blueprint.table[name].never_rounded else figures))
+                for name, values in quantities.items()
+            } | stories[column]
+            point = point_of(question.settings, *blueprint.data_of(variant))
+            context |= part_context(task, question.settings, point)
+            context |= {"answer": typed, "lower": lower, "upper": upper}
+            yield Worked(task.id, steps, typed, _in_full(task, question, typed), explanation(context))
+
+
+def _in_full(task: Task, question: Question, typed: str) -> str:
+    """The answer with its unit, or with the words of its option."""
+    if not task.term:
+        return f"({typed}) {question.options[int(question.key[0]) - 1]}"
+    unit = "" if task.kind == "equation" else task.unit
+    return escape(f"{typed}, in {unit}" if task.kind == "interval" and unit else with_unit(typed, unit))
+
+
+def _closing_context(b0: float, b1: float, sigma: float, truth: Truth | None) -> Context:
+    return {
+        "fitted": line_latex(rounded(b0, CLOSING_FIGURES), rounded(b1, CLOSING_FIGURES)),
+        "sigma": rounded(sigma, CLOSING_FIGURES),
+        "true_line": truth and line_latex(plain(truth.beta0), plain(truth.beta1)),
+        "true_sigma": truth and truth.sigma,
+        "fault": truth and truth.fault,
+    }

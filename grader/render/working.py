@@ -3,9 +3,9 @@
 Each step is computed from the digits that the earlier steps show, so a reader can reproduce it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 from msgspec import Struct
@@ -130,6 +130,7 @@ class Working:
     def __init__(self, outline: Outline, variants: Sequence[Variant], fits: Fits) -> None:
         self._outline, self._variants, self._fits = outline, variants, fits
         self._blueprint = outline.blueprint
+        self._written: dict[Term, list[Piece]] = {}
 
     @cached_property
     def _printed(self) -> dict[Term, list[str]]:
@@ -186,56 +187,67 @@ class Working:
         values = [self._values[term][column] for term in self._blueprint.needed_by(task)]
         return [values[0] - values[1], values[0] + values[1]] if task.kind == "interval" else values
 
-    def steps(self, place: int, column: int) -> tuple[Step, ...]:
-        task = self._blueprint.tasks[place]
-        steps = []
+    def steps(self, place: int) -> list[tuple[Step, ...]]:
+        """For each variant, the steps of one part."""
+        task, lines = self._blueprint.tasks[place], list[Sequence[Step]]()
         for term in self._outline.steps[place]:
-            steps.append(self._step(term, place, column))
+            route = self._outline.route[term]
+            lines.append(self._worked_out(term, route.formula, place) if route else self._read_off(term))
             if legend := self._outline.legends.get(term):
-                steps.append(Step((r"\text{where }", *(rf"{each},\ " for each in legend[:-1]), legend[-1])))
+                where = Step((r"\text{where }", *(rf"{each},\ " for each in legend[:-1]), legend[-1]))
+                lines.append([where] * len(self._variants))
         if task.kind == "interval":
-            terms = self._blueprint.needed_by(task)
-            symbols = (self._fits.table[term.name].symbol for term in terms)
-            numbers = (number(written(self._values[term][column])).text for term in terms)
-            lower, upper = (number(written(float(f"{end:.12g}"))).text for end in self.answer(task, column))
-            steps.append(
-                Step((r" \pm ".join(symbols), "= " + r" \pm ".join(numbers), rf"= ({lower},\ {upper})"))
-            )
-        return tuple(steps)
+            lines.append([self._interval(task, column) for column in range(len(self._variants))])
+        return list(zip(*lines, strict=True)) or [()] * len(self._variants)
 
-    def _step(self, term: Term, place: int, column: int) -> Step:
-        head, route = self._outline.heads[term], self._outline.route[term]
-        result = number(written(self._values[term][column])).text
-        if not route:
-            text = self._printed[term][column] if term in self._printed else "0"
+    def _interval(self, task: Task, column: int) -> Step:
+        terms = self._blueprint.needed_by(task)
+        symbols = (self._fits.table[term.name].symbol for term in terms)
+        numbers = (self._numbers(term)[column].text for term in terms)
+        lower, upper = (number(written(float(f"{end:.12g}"))).text for end in self.answer(task, column))
+        return Step((r" \pm ".join(symbols), "= " + r" \pm ".join(numbers), rf"= ({lower},\ {upper})"))
+
+    def _numbers(self, term: Term) -> list[Piece]:
+        if term not in self._written:
+            self._written[term] = [number(written(value)) for value in self._values[term]]
+        return self._written[term]
+
+    def _read_off(self, term: Term) -> list[Step]:
+        head = self._outline.heads[term]
+
+        def step(text: str, result: Piece) -> Step:
             if text[0] == "<":
                 return Step((f"{head} < {number(text[1:]).text}",), True)
             # R can print a small sum of squares as 0, which is no number to work from.
-            return Step((f"{head} = {number(text).text if float(text) else result}",), bool(float(text)))
-        variant = self._variants[column]
-        x, y = self._blueprint.data_of(variant)
+            return Step((f"{head} = {(number(text) if float(text) else result).text}",), bool(float(text)))
 
-        def substituted(formula: Formula, row: int = 0) -> Piece:
-            def number_of(name: str) -> Piece:
-                if name in ("x", "y", "at", "x_point", "y_point"):
-                    return self._stated(name, variant, place, row)
-                return number(written(self._values[self._fits.table.term(name, term.settings)][column]))
+        return list(map(step, self._printed.get(term) or repeat("0"), self._numbers(term)))
 
-            return in_numbers(formula, number_of)
+    def _worked_out(self, term: Term, formula: Formula, place: int) -> list[Step]:
+        def substituted(formula: Formula, row: int = 0, binding: int = SUM) -> list[str]:
+            inputs = (
+                [self._stated(name, variant, place, row) for variant in self._variants]
+                if name in ("x", "y", "at", "x_point", "y_point")
+                else self._numbers(self._fits.table.term(name, term.settings))
+                for name in formula.inputs
+            )
+            return in_numbers(formula, list(zip(*inputs, strict=True)) or [()] * len(self._variants), binding)
 
-        if added := summand(route.formula):
-            rows = range(len(x)) if len(x) <= SUMMANDS_SHOWN else (0, 1, len(y) - 1)
-            terms = [substituted(added, row).at_least(PRODUCT) for row in rows]
-            middle = [
-                f"= {terms[0]}",
-                f"+ {terms[1]}",
-                ("+ " if len(x) <= SUMMANDS_SHOWN else r"+ \cdots + ") + terms[2],
+        middles: Iterable[tuple[str, ...]] = repeat(())
+        if added := summand(formula):
+            gaps = ("" if n <= SUMMANDS_SHOWN else r"\cdots + " for n in self._fits.samples.n.tolist())
+            shown = (substituted(added, row, PRODUCT) for row in (0, 1, -1))
+            middles = [
+                (f"= {first}", f"+ {second}", f"+ {gap}{last}")
+                for first, second, last, gap in zip(*shown, gaps, strict=True)
             ]
-        elif {"x", "y"} & set(route.formula.inputs) or isinstance(route.formula.tree, str):
-            middle = []
-        else:
-            middle = [f"= {substituted(route.formula).text}"]
-        return Step((head, *middle, f"= {result}"))
+        elif not {"x", "y"} & set(formula.inputs) and not isinstance(formula.tree, str):
+            middles = [(f"= {text}",) for text in substituted(formula)]
+        head = self._outline.heads[term]
+        return [
+            Step((head, *middle, f"= {result.text}"))
+            for middle, result in zip(middles, self._numbers(term), strict=False)
+        ]
 
     def _stated(self, name: str, variant: Variant, place: int, row: int) -> Piece:
         """A value as the sheet prints it, under a logarithm if its variable has one."""
