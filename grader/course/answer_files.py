@@ -1,7 +1,5 @@
 """Collects a class's answers from tables, forms, folders and zips."""
 
-import html
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -13,15 +11,12 @@ import msgspec
 from grader.course.answer_folders import (
     MAX_FORM_BYTES,
     TABLE_SUFFIXES,
-    Sender,
-    Senders,
     Unpacker,
     Upload,
     is_form,
-    is_receipt,
     is_typed_online,
 )
-from grader.course.answer_forms import Form, PartIndex, Parts, blank_form, parse_form, part_labels
+from grader.course.answer_forms import Form, PartIndex, Parts, parse_form
 from grader.course.answer_tables import (
     Entry,
     Layout,
@@ -35,21 +30,9 @@ from grader.course.answer_tables import (
 from grader.course.answer_times import time_order
 from grader.course.identity import Match
 from grader.course.roster import Student
+from grader.course.senders import Sender, Senders, is_receipt, without_markup
 from grader.errors import GraderError
-from grader.tables import decode, over_limit, quoted, read_bytes
-
-__all__ = [
-    "TABLE_LAYOUTS",
-    "Collected",
-    "Form",
-    "Submission",
-    "blank_form",
-    "form_text",
-    "listed",
-    "parse_form",
-    "part_labels",
-    "read_answers",
-]
+from grader.tables import decode, listed, mended, over_limit, quoted, read_bytes
 
 TABLE_LAYOUTS: tuple[Layout, ...] = (column_for_each_part,)
 """Tried in turn on each table. `grade` puts the layout of a quiz's download before them."""
@@ -127,11 +110,6 @@ def form_text(upload: Upload) -> str:
     return decode(data, upload.source)
 
 
-def listed(items: Sequence[str], separator: str, most: int) -> str:
-    more = [f"and {len(items) - most} more"] if len(items) > most else []
-    return separator.join([*items[:most], *more])
-
-
 def _in_order(files: list[list[Entry]], problems: list[str]) -> list[Submission]:
     """By time where that settles it, first within each file and then across them; otherwise as given."""
 
@@ -175,9 +153,9 @@ class _Collector(Reading):
             if path.is_dir():
                 return self._uploads(list(unpacker.folder(path)))
             if path.suffix.lower() == ".zip" and path.is_file():
-                return self._uploads(list(unpacker.archive(path, str(path), (path.name,), 1)))
+                return self._uploads(list(unpacker.archive(path, mended(str(path)), (mended(path.name),), 1)))
         data = read_bytes(path)
-        upload = Upload(str(path), path.absolute().parts[-3:], len(data), lambda: data)
+        upload = Upload.on_disk(path, path.absolute().parts[-3:], len(data), lambda: data)
         if upload.suffix in TABLE_SUFFIXES:
             return self._table(upload)
         try:
@@ -232,9 +210,9 @@ class _Collector(Reading):
         text = form_text(upload)
         receipt = is_receipt(upload, text)
         if receipt:
-            text = _without_markup(text.partition("Submission Field:")[2].partition("\nComments:")[0])
+            text = without_markup(text.partition("Submission Field:")[2].partition("\nComments:")[0])
         elif is_typed_online(upload):
-            text = _without_markup(text)
+            text = without_markup(text)
         form = parse_form(text, self.parts)
         if receipt and not form.has_labels:
             return []
@@ -277,9 +255,3 @@ class _Collector(Reading):
 def _form_last(upload: Upload) -> tuple[tuple[str, ...], bool]:
     """Of one student's files the last counts, so the form that was handed out goes after notes beside it."""
     return upload.path[:-1], is_form(upload) and "answers" in upload.path[-1].lower()
-
-
-def _without_markup(page: str) -> str:
-    body = re.split(r"<body[^<>]*>", page, maxsplit=1)[-1]
-    broken = re.sub(r"(?:<br ?/?>|</(?:p|div|li|h\d|pre|tr)>)\s*?\n?", "\n", body)
-    return html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", "", broken)).replace("\xa0", " ")

@@ -1,6 +1,7 @@
 """A folder name for each student id that is safe and distinct on Linux, macOS and Windows."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
 from hashlib import sha256
@@ -13,6 +14,12 @@ def _as_compared(name: str) -> str:
     return unicodedata.normalize("NFKC", name).upper().casefold()
 
 
+def _encodable(name: str) -> str:
+    """Without the letters that this locale's file names cannot have."""
+    encoding = sys.getfilesystemencoding()
+    return name.encode(encoding, "ignore").decode(encoding)
+
+
 def folder_names(ids: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     """An ordinary id is its own name. Any other keeps its letters and gains a fingerprint."""
     used = set(map(_as_compared, taken))
@@ -21,10 +28,11 @@ def folder_names(ids: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
         name, salt = student, 0
         while (
             not _SAFE.fullmatch(name)
+            or _encodable(name) != name
             or _WINDOWS_DEVICE.fullmatch(_as_compared(name))
             or _as_compared(name) in used
         ):
-            letters = re.sub(r"[\W_]+", "-", student)[:40].strip("-") or "student"
+            letters = re.sub(r"[\W_]+", "-", _encodable(student))[:40].strip("-") or "student"
             name, salt = f"{letters}-{sha256(f'{salt}{student}'.encode()).hexdigest()[:8]}", salt + 1
         used.add(_as_compared(name))
         names.append(name)

@@ -124,6 +124,11 @@ def _with_new(
             )
             if content(submission) in seen:
                 continue
+        elif current and content(submission) in seen and content(submission) != content(current):
+            problems.append(
+                f"{submission.source}: {student}'s earlier answers count again, in place of those from "
+                f"{current.source}. To undo that, grade the later file again."
+            )
         if not current or content(current) != content(submission):
             received.append(submission)
     return tuple(received)

@@ -197,7 +197,10 @@ def _canvas_person(row: Row, named: dict[str, int]) -> Student:
 
 
 def _canvas_gaps(reply: str, choices: list[bool]) -> list[str] | None:
-    """Blanks are joined by commas, and a typed comma has a backslash before it."""
+    """Blanks are joined by commas, and a typed comma has a backslash before it.
+
+    An empty blank keeps its place, unless all are empty.
+    """
     if len(choices) == 1:
         return [_option(reply.strip()) if choices[0] else reply.replace(r"\,", ",").strip()]
     texts = [text.replace(r"\,", ",").strip() for text in re.split(r"(?<!\\),", reply)]

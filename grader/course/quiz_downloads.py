@@ -7,7 +7,7 @@ from itertools import islice
 
 from msgspec import structs
 
-from grader.course.answer_files import Submission, listed
+from grader.course.answer_files import Submission
 from grader.course.answer_tables import Entry, Reading, is_blank
 from grader.course.answer_times import read_times
 from grader.course.identity import Matcher, pair_up
@@ -18,7 +18,7 @@ from grader.course.roster import Student, is_numbered
 from grader.errors import GraderError
 from grader.exercise.blueprint import Task
 from grader.exercise.variant import Variant
-from grader.tables import Table, quoted
+from grader.tables import Table, listed, quoted
 
 NAMES_SHOWN = 10
 # A semicolon and brackets leave no doubt about a decimal comma or a sign.
@@ -147,7 +147,7 @@ class QuizLayout:
             if texts is None:
                 raise GraderError(
                     f"its reply to {variant.exercise}, {quoted(reply.text)}, does not have {len(choices)} "
-                    "boxes. Look at the attempt in the LMS, and add the empty ones to that cell."
+                    "boxes. Look at the attempt in the LMS, and correct that cell."
                 )
             remaining = iter(texts)
             for task, question in zip(self._tasks[place], variant.questions, strict=True):

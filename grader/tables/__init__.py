@@ -4,7 +4,7 @@ from grader.tables.files import ZIP_ERRORS, decode, over_limit, read_bytes, read
 from grader.tables.numbers import DecimalMark, Numbers, numbers_in, read_numbers
 from grader.tables.reading import parse_table, read_table
 from grader.tables.rows import Row, Table
-from grader.tables.text import fold, printable, quoted
+from grader.tables.text import fold, listed, mended, printable, quoted
 from grader.tables.writing import csv_text
 
 __all__ = [
@@ -16,6 +16,8 @@ __all__ = [
     "csv_text",
     "decode",
     "fold",
+    "listed",
+    "mended",
     "numbers_in",
     "over_limit",
     "parse_table",

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.errors import GraderError
+from grader.errors import GraderError, suggestion
 
 MAX_BYTES = 200_000_000
 MAX_EXPANDED_BYTES = 500_000_000
@@ -26,7 +26,9 @@ def read_bytes(path: Path | str) -> bytes:
             too_large = Path(path).stat().st_size > MAX_BYTES
             data = b"" if too_large else file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise GraderError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+        beside = {each.name for each in Path(path).parent.glob("*")} - {Path(path).name}
+        advice = suggestion(Path(path).name, sorted(beside), cutoff=0.8) or " Check the path."
+        raise GraderError(f"{path}: cannot be read ({error.strerror}).{advice}") from None
     if too_large or len(data) > MAX_BYTES:
         raise over_limit(str(path), MAX_BYTES, "bytes")
     return data

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 
 def fold(text: str) -> str:
@@ -19,3 +20,13 @@ def quoted(text: str) -> str:
 def printable(text: str) -> str:
     """Someone's text with its control characters spelled out, so that it cannot steer a terminal."""
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def listed(items: Sequence[str], separator: str, most: int) -> str:
+    more = [f"and {len(items) - most} more"] if len(items) > most else []
+    return separator.join([*items[:most], *more])
+
+
+def mended(name: str) -> str:
+    """A file's name or an argument as text that can be stored, even if the locale could not decode it."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")

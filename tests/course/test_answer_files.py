@@ -6,7 +6,8 @@ import openpyxl
 import pytest
 
 from grader.course import answer_folders
-from grader.course.answer_files import TABLE_LAYOUTS, blank_form, read_answers
+from grader.course.answer_files import TABLE_LAYOUTS, read_answers
+from grader.course.answer_forms import blank_form
 from grader.course.answer_tables import Entry
 from grader.course.roster import Student
 from grader.errors import GraderError

@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 
 import grader
@@ -41,6 +44,26 @@ def test_a_new_submission_replaces_the_old_whole_and_grading_again_changes_nothi
     grader.grade(homework.folder, feedback=False)
     assert homework.points() == {"ada": 3, "bo": 4}
     assert homework.files() == before
+
+
+def test_going_back_to_an_earlier_submission_is_reported(homework):
+    first, second = homework.answers({"ada": {"b1": ""}}), homework.answers({"ada": {}}, "late.csv")
+    problems = [
+        grader.grade(homework.folder, each, feedback=False).problems for each in (first, second, first)
+    ]
+    assert problems[:2] == [(), ()]
+    assert "earlier answers count again, in place of those from" in problems[2][0]
+    assert homework.points() == {"ada": 3}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' file names are always Unicode")
+@pytest.mark.parametrize("is_folder_given", [True, False])
+def test_a_file_whose_name_is_in_another_encoding_is_marked(homework, tmp_path, is_folder_given):
+    form = tmp_path / os.fsdecode(b"r\xe9ponses/Ad\xe1.txt")
+    form.parent.mkdir()
+    form.write_text(f"student: ada\nb1: {homework.key('ada')['b1']}\n", encoding="utf-8")
+    grader.grade(homework.folder, form.parent if is_folder_given else form)
+    assert homework.points() == {"ada": 1}
 
 
 def test_there_is_nothing_to_grade_at_first(homework):

@@ -266,6 +266,14 @@ def test_a_download_without_the_right_boxes_says_which_to_tick(quiz, columns, ad
         quiz.grade(quiz.moodle(("Ada", 10, quiz.drawn(0, 0), right(quiz.drawn(0, 0))), columns=columns))
 
 
+def test_canvas_keeps_the_place_of_an_empty_blank(quiz):
+    drawn = quiz.drawn(0, 0)
+    one, _ = right(drawn, True)
+    # The second reply is an empty cell, as Canvas stores nothing for a question with no blank filled.
+    (result,) = quiz.grade(quiz.canvas(("Ada", 10, drawn, [["", *one[1:-1], ""], []]))).results
+    assert [mark.verdict for mark in result.marks] == ["blank", "correct", "correct", *["blank"] * 3]
+
+
 def test_what_cannot_be_traced_is_reported_and_not_marked(quiz):
     drawn = quiz.drawn(0, 0)
     one, two = right(drawn, True)
