@@ -14,7 +14,7 @@ data:
   beta1: [1.5, 2.1]       # the true slope
   sigma: [7, 9]           # the true standard deviation of the errors
   # For real data, keep only the names, labels and units, and add `file: marks.csv`.
-show: [table]             # any of: table, sums, plot, line-plot, residual-plot, r-output, anova, file
+show: [table]             # or any of: sums, plot, line-plot, residual-plot, qq-plot, order-plot, r-output, anova, file
 parts:                    # a part's id is its `ask`, unless `id` is given; `points` defaults to 1
   - ask: b1
   - ask: b0

@@ -32,7 +32,7 @@ def login(name: str, folders: tuple[Path, ...], reset: bool, remove: bool) -> No
 
 
 @command.command()
-@click.argument("folder", type=terminal.PATH, metavar="DIR")
+@terminal.folder_argument
 def links(folder: Path) -> None:
     """Print each student's personal link, as CSV."""
     click.echo(grader.administration().personal_links(folder).encode(), nl=False)

@@ -33,13 +33,13 @@ if TYPE_CHECKING:
 def command(exercises: tuple[str, ...], out: Path, **options: Any) -> None:
     """Write each student's sheet, and the key.
 
-    EXERCISE is a built-in name, an exercise file or a problem-set file. Run it again on the same folder
-    to add late students: nothing that was issued changes.
+    EXERCISE is a built-in name, an exercise file or a problem-set file. To add late students, run it
+    again on the same folder with the longer roster and no EXERCISE. Nothing that was issued changes.
     """
     with terminal.ProgressBars() as progress:
         built = grader.build(exercises, out=out, progress=progress, **options)
     summarise(built)
-    click.echo(f"When the answers are in: grader grade {out} ANSWERS")
+    click.echo(f"When the answers are in: {terminal.to_paste('grade', out, 'ANSWERS')}")
 
 
 def summarise(built: "Built") -> None:

@@ -17,10 +17,10 @@ HEADINGS = ("part", "figures", "honest rejected", "mistakes accepted", "band", "
 @click.option("--variants", type=int, default=300, metavar="N", show_default=True, help="How many to try.")
 @terminal.templates_option
 def command(exercises: tuple[str, ...], variants: int, templates: Path | None) -> None:
-    """Audit exercises before release, with simulated honest and mistaken students.
+    """Audit exercises with simulated students, before release.
 
-    EXERCISE is a built-in name, an exercise file or a problem-set file. The exit status is 1 if any
-    marks would be unfair.
+    EXERCISE is a built-in name, an exercise file or a problem-set file. The exit status is 1 if an
+    honest answer would be marked wrong, or a known mistake right.
     """
     audits = grader.check(exercises, variants=variants, templates=templates)
     for audit in audits:

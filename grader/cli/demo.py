@@ -19,7 +19,7 @@ def command(folder: Path, no_open: bool) -> None:
     click.echo()
     grade.summarise(graded)
     first, report = graded.results[0].enrolled.folder, folder / "results" / "report.html"
-    click.echo(f"\nTo see why a mark was given: grader explain {folder} {first}")
+    click.echo(f"\nTo see why a mark was given: {terminal.to_paste('explain', folder, first)}")
     click.echo("\nOpen these in a browser:")
     terminal.show_paths(
         {

@@ -7,7 +7,7 @@ from grader.cli import terminal
 
 
 @click.command("explain")
-@click.argument("folder", type=terminal.PATH, metavar="DIR")
+@terminal.folder_argument
 @click.argument("student")
 @click.argument("part", required=False)
 def command(folder: Path, student: str, part: str | None) -> None:

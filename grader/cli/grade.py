@@ -15,7 +15,7 @@ UNREADABLE_SHOWN = 5
 
 
 @click.command("grade")
-@click.argument("folder", type=terminal.PATH, metavar="DIR")
+@terminal.folder_argument
 @click.argument("answers", nargs=-1, type=terminal.PATH)
 @terminal.decimal_mark_option
 @click.option("--feedback/--no-feedback", default=True, help="Write a page for each student (the default).")
@@ -24,7 +24,7 @@ def command(folder: Path, answers: tuple[Path, ...], **options: Any) -> None:
 
     ANSWERS are tables of answers, filled forms, folders or zips of forms, or a Moodle or Canvas
     quiz's download. A student's newest submission replaces their earlier one; students who are not in
-    these files keep theirs.
+    these files keep theirs. With no ANSWERS, the results are written again.
     """
     with terminal.ProgressBars() as progress:
         summarise(grader.grade(folder, answers, progress=progress, **options))
@@ -59,20 +59,25 @@ def summarise(graded: "Graded") -> None:
     click.echo("Wrote:")
     terminal.show_paths(paths)
     if any(result.submission.variants for result in graded.results):
-        click.echo(f"For a file to upload to the LMS: grader gradebook {graded.folder} --out FILE.csv")
+        gradebook = terminal.to_paste("gradebook", graded.folder, "--out", "FILE.csv")
+        click.echo(f"For a file to upload to the LMS: {gradebook}")
 
 
 def _show_unreadable(graded: "Graded") -> None:
     from grader.course.answer_forms import PartIndex
+    from grader.course.lookup import described
     from grader.tables import quoted
 
     review, labels = graded.report.review, PartIndex(graded.record.parts).labels
-    if review:
-        click.echo(
-            f"To review: {terminal.count(len(review), 'unreadable answer')}. `grader override` gives a mark."
-        )
+    if not review:
+        return
+    click.echo(
+        f"To review: {terminal.count(len(review), 'unreadable answer')}, worth 0 until you give a mark."
+    )
     for student, mark, answer in review[:UNREADABLE_SHOWN]:
         label = labels[f"{mark.exercise}.{mark.part}"]
-        click.echo(f"  {terminal.who(student)}, {label}: {quoted(mark.typed)} (the key is {answer})")
+        click.echo(f"  {described(student)}, {label}: {quoted(mark.typed)} (the key is {answer})")
     if review[UNREADABLE_SHOWN:]:
         click.echo(f"  and {len(review) - UNREADABLE_SHOWN:,} more")
+    override = terminal.to_paste("override", graded.folder, "STUDENT", "PART", "POINTS", "--reason", "TEXT")
+    click.echo(f"To give one: {override}")

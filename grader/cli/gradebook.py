@@ -11,13 +11,15 @@ if TYPE_CHECKING:
 
 
 @click.command("gradebook")
-@click.argument("folder", type=terminal.PATH, metavar="DIR")
+@terminal.folder_argument
 @click.option("--out", type=terminal.PATH, metavar="FILE.csv", required=True, help="The file to write.")
 @click.option(
     "--to", metavar="LMS", help="moodle, canvas, brightspace or blackboard; by default, the roster's."
 )
 @click.option("--column", metavar="TITLE", help="The grade column; by default, the assignment's title.")
-@click.option("--template", type=terminal.PATH, metavar="FILE", help="A fresh export that has that column.")
+@click.option(
+    "--template", type=terminal.PATH, metavar="FILE", help="The LMS's gradebook, exported with that column."
+)
 def command(folder: Path, out: Path, **options: Any) -> None:
     """Write the grades for an LMS to import.
 

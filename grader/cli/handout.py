@@ -8,7 +8,7 @@ from grader.cli import gradebook, terminal
 
 
 @click.command("handout")
-@click.argument("folder", type=terminal.PATH, metavar="DIR")
+@terminal.folder_argument
 @click.argument("material", type=click.Choice(["sheets", "feedback"]))
 @click.option(
     "--out",
@@ -24,5 +24,6 @@ def command(folder: Path, material: Literal["sheets", "feedback"], out: Path, wo
     """Get each student their own sheet or feedback.
 
     This writes a zip that a Moodle assignment shares out as feedback files, or a mail-merge table.
+    It sends nothing itself.
     """
     gradebook.summarise(grader.write_handout(folder, material, out, worksheet=worksheet))

@@ -1,6 +1,7 @@
 import click
 
 import grader
+from grader.cli import terminal
 
 
 @click.command("new")
@@ -9,4 +10,4 @@ import grader
 def command(name: str, source: str | None) -> None:
     """Write a commented exercise file, NAME.yaml, to edit."""
     path = grader.new_exercise(name, source)
-    click.echo(f"Wrote {path}. Edit it, then see it with: grader preview {path}")
+    click.echo(f"Wrote {path}. Edit it, then see it with: {terminal.to_paste('preview', path)}")

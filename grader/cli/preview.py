@@ -15,10 +15,14 @@ from grader.cli import terminal
 )
 @terminal.templates_option
 def command(exercise: str, out: Path | None, **options: Any) -> None:
-    """Show one variant with its solution."""
+    """Show one variant with its solution.
+
+    EXERCISE is a built-in name, an exercise file or a problem-set file.
+    """
     if out and out.suffix.lower() not in (".html", ".htm"):
-        raise click.BadParameter("the name must end in .html.", param_hint="--out")
+        raise grader.GraderError(f"{out}: the name must end in .html.")
     text = grader.preview(exercise, html=bool(out), **options)
     if out:
+        out.parent.mkdir(parents=True, exist_ok=True)
         out.write_text(text, encoding="utf-8")
     click.echo(f"Wrote {out}." if out else text)

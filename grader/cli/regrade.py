@@ -13,7 +13,7 @@ STUDENTS_SHOWN = 10
 
 
 @click.command("regrade")
-@click.argument("folder", type=terminal.PATH, metavar="DIR")
+@terminal.folder_argument
 @click.argument("exercises", nargs=-1, metavar="[EXERCISE]...")
 @click.option("--drop", multiple=True, metavar="PART", help="Stop counting a part, or a whole exercise.")
 @click.option("--restore", multiple=True, metavar="PART", help="Count a dropped part again.")
@@ -37,6 +37,9 @@ def command(folder: Path, exercises: tuple[str, ...], everyone: bool, **options:
     for change in done.changes:
         click.echo(f"  {change}")
     _show_moves(done, None if everyone else STUDENTS_SHOWN)
+    if any(move.change < 0 for move in done.moves):
+        remedy = "add" if options["dry_run"] else "undo this change and make it again with"
+        click.echo(f"To keep anyone from going down, {remedy} --no-lower.")
     if options["dry_run"]:
         click.echo("Nothing was written. To apply this, run it again without --dry-run.")
     elif done.moves:
@@ -45,6 +48,8 @@ def command(folder: Path, exercises: tuple[str, ...], everyone: bool, **options:
 
 
 def _show_moves(done: "Regraded", most: int | None) -> None:
+    from grader.course.lookup import described
+
     was, now = (terminal.points(record.max_points) for record in (done.before, done.record))
     if was != now:
         click.echo(f"The total goes from {was} to {now} points, so students are compared by percentage.")
@@ -61,10 +66,8 @@ def _show_moves(done: "Regraded", most: int | None) -> None:
         for move in moves[:most]:
             before, after = terminal.points(move.before), terminal.points(move.after)
             points = f"{before}/{was} -> {after}/{now}"
-            click.echo(f"  {move.change:+6.1f}  {points:<20} {terminal.who(move.student)}")
+            click.echo(f"  {move.change:+6.1f}  {points:<20} {described(move.student)}")
         if most and moves[most:]:
             click.echo(f"  and {len(moves) - most:,} more (--all lists them)")
     if done.spared:
         click.echo(f"The promise to lower no mark protects {terminal.count(done.spared, 'student')}.")
-    if losses:
-        click.echo("Applying a change with --no-lower keeps anyone from going down.")

@@ -12,8 +12,10 @@ from grader.cli import terminal
 @click.argument("file", type=terminal.PATH)
 @click.option("--x", required=True, metavar="COLUMN", help="The predictor.")
 @click.option("--y", required=True, metavar="COLUMN", help="The response.")
-@click.option("--at", type=float, metavar="X", help="Also predict at this x.")
-@click.option("--level", type=float, default=0.95, show_default=True, help="The level of the intervals.")
+@click.option("--at", type=terminal.number, metavar="X", help="Also predict at this x.")
+@click.option(
+    "--level", type=terminal.number, default="0.95", metavar="0.95", help="The level of the intervals."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--r-output", "as_r", is_flag=True, help="Print R's summary(lm()) and anova().")
 @terminal.decimal_mark_option

@@ -1,19 +1,25 @@
 """What the commands share: options, progress bars and messages."""
 
+import os
+import shlex
+import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from grader.course.roster import Student
-
 PATH = click.Path(path_type=Path)
+folder_argument = click.argument(
+    "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), metavar="DIR"
+)
 decimal_mark_option = click.option(
-    "--decimal-mark", type=click.Choice([".", ","]), metavar=".|,", help="Settles numbers such as 3,266."
+    "--decimal-mark",
+    type=click.Choice([".", ","]),
+    metavar=".|,",
+    help="For numbers such as 3,266, which can be read either way.",
 )
 templates_option = click.option(
     "--templates", type=PATH, metavar="DIR", help="Templates that replace built-in ones."
@@ -47,18 +53,26 @@ class ProgressBars:
         self._open.close()
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def count(size: int, noun: str) -> str:
+    return f"{size:,} {noun}{'s' * (size != 1)}"
 
 
-def points(number: float) -> str:
-    return f"{round(number, 2):.12g}"
+def points(value: float) -> str:
+    return f"{round(value, 2):.12g}"
 
 
-def who(student: "Student") -> str:
-    from grader.course.lookup import described
+def number(text: str) -> float:
+    """The type of an argument. Click would call a wrong one "not a valid float"."""
+    try:
+        return float(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a number, such as 2 or 0.5.") from None
 
-    return described(student)
+
+def to_paste(*arguments: object) -> str:
+    """A grader command, quoted for the user's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["grader", *map(str, arguments)])
 
 
 def note(sentences: Sequence[str]) -> None:

@@ -1,19 +1,21 @@
 """Writes the files that take an assignment's sheets, feedback and grades to an LMS or a mail merge."""
 
+import codecs
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from grader.course import gradebooks, handout
 from grader.course.folder import FEEDBACK, Folder
 from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat
 from grader.course.record import Enrolled
-from grader.course.results import mark_class
+from grader.course.results import mark_class, to_review
 from grader.errors import GraderError, did_you_mean
+from grader.tables import read_bytes
 
 Material = Literal["sheets", "feedback"]
-MATERIALS = ("sheets", "feedback")
+MATERIALS = get_args(Material)
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,12 @@ def write_gradebook(
             template=template,
             warn=warnings.append,
         )
-        with opened.output(out) as file:
-            file.write(content)
+        _save(opened, Path(out), content)
+    if unread := len(to_review(record, results)):
+        warnings.append(
+            f"Unreadable answers that have no mark from you count as 0 here. "
+            f"{Path(folder, 'results', 'review.csv')} lists {unread:,}."
+        )
     return Delivered(Path(out), len(students) - len(results), gradebooks.IMPORT_STEPS[lms], tuple(warnings))
 
 
@@ -83,9 +89,11 @@ def write_handout(
     warnings: list[str] = []
     with Folder.open(folder) as opened:
         record = opened.record()
-        if material == "feedback" and not opened.has_feedback():
-            raise GraderError(f"{folder}: has no feedback pages. Run `grader grade` without --no-feedback.")
         if material == "feedback":
+            if not opened.has_feedback():
+                raise GraderError(
+                    f"{folder}: has no feedback pages. Mark the class first, without --no-feedback."
+                )
             record = as_sat(record, opened.submissions().received)
         own_files = _sheets if material == "sheets" else _feedback
         files = {each.student.id: own_files(opened.path, each) for each in record.students}
@@ -94,8 +102,7 @@ def write_handout(
             content = handout.moodle_feedback_zip(worksheet, students, files, warn=warnings.append)
         else:
             content = handout.mail_merge_table(students, files, warn=warnings.append).encode()
-        with opened.output(out) as file:
-            file.write(content)
+        _save(opened, Path(out), content)
     steps = handout.MOODLE_STEPS if is_zip else handout.MAIL_MERGE_STEPS
     return Delivered(Path(out), sum(not own for own in files.values()), steps, tuple(warnings))
 
@@ -107,6 +114,23 @@ def _require_new_file(out: Path | str, source: Path | str | None, suffixes: tupl
     if source and Path(source).resolve() == Path(out).resolve():
         raise GraderError(f"{out}: is the file from the LMS, and would be overwritten. Choose another name.")
     return suffix
+
+
+def _save(folder: Folder, out: Path, content: bytes) -> None:
+    """Only an earlier copy is replaced. Anything else of that name may be a roster or the class's answers."""
+    with folder.output(out) as file:
+        if out.exists() and _kind(read_bytes(out)) != _kind(content):
+            raise GraderError(
+                f"{out}: holds something else, which would be overwritten. Choose another name, or delete it."
+            )
+        file.write(content)
+
+
+def _kind(content: bytes) -> bytes:
+    """The comment on one of our zips, or else the first line."""
+    if content.endswith(handout.ZIP_COMMENT):
+        return handout.ZIP_COMMENT
+    return content.removeprefix(codecs.BOM_UTF8).partition(b"\n")[0]
 
 
 def _sheets(folder: Path, enrolled: Enrolled) -> list[Path]:

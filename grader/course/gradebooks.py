@@ -61,7 +61,7 @@ def gradebook_lms(lms: str | None, students: Sequence[Student], template: Path |
     chosen = fold(lms or max(sources, key=sources.__getitem__, default=""))
     if chosen not in IMPORT_STEPS:
         cause = f"There is no gradebook format {lms!r}." if lms else "The roster did not come from an LMS."
-        raise GraderError(f"{cause} Choose one of {', '.join(IMPORT_STEPS)}.")
+        raise GraderError(f"{cause} Choose one with --to: {', '.join(IMPORT_STEPS)}.")
     return chosen
 
 
@@ -136,8 +136,7 @@ def gradebook(
 def _new_column(lms: str, name: str, max_points: float) -> _Column:
     name = " ".join(name.split())
     if lms == "brightspace" and not _GRADE_HEADING[lms].fullmatch(name):
-        name = f"{name} Points Grade <Numeric MaxPoints:{max_points:g}>"
-        return _Column(name, max_points)
+        return _Column(f"{name} Points Grade <Numeric MaxPoints:{max_points:g}>", max_points)
     stated = _MAXIMUM.search(name)
     return _Column(name, _number(stated[1] if stated else "") or max_points)
 

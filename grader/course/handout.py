@@ -9,10 +9,12 @@ from pathlib import Path
 
 from grader.course.gradebooks import Warn, refuse
 from grader.course.identity import pair_up
-from grader.course.roster import Roster, Student, read_roster
+from grader.course.roster import Student, read_roster
 from grader.errors import GraderError
-from grader.tables import csv_text, fold, quoted, read_bytes
+from grader.tables import csv_text, fold, mended, quoted, read_bytes
 
+# Tells an earlier handout from a download of submissions, whose files have the same names.
+ZIP_COMMENT = b"grader handout"
 MOODLE_STEPS = (
     "In the assignment's settings, turn on 'Feedback files' and 'Offline grading worksheet'. "
     "Among its grading actions, choose 'Upload multiple feedback files in a zip'."
@@ -24,7 +26,7 @@ MAIL_MERGE_STEPS = (
 
 
 def moodle_feedback_zip(
-    worksheet: Path | str | Roster | None,
+    worksheet: Path | str | None,
     students: Sequence[Student],
     files: Mapping[str, Sequence[Path]],
     *,
@@ -35,18 +37,17 @@ def moodle_feedback_zip(
     Participant numbers differ between assignments, so they come from this one's grading worksheet; None
     means that the roster was that worksheet. `warn` is told of each student who is not in it.
     """
-    roster = read_roster(worksheet) if isinstance(worksheet, Path | str) else worksheet
-    participants = [
-        row for row in (roster.students if roster else students) if row.lms == "moodle" and row.lms_id
-    ]
+    listed = read_roster(worksheet).students if worksheet else students
+    participants = [row for row in listed if row.lms == "moodle" and row.lms_id]
     if not participants:
         raise GraderError(
-            f"{worksheet if isinstance(worksheet, Path | str) else 'The roster'} has no participant numbers. "
-            "Use the file from 'Download grading worksheet' in the Moodle assignment."
+            f"{worksheet or 'The roster'} has no participant numbers, which a zip for Moodle needs. "
+            "Give --worksheet the file from 'Download grading worksheet' in the Moodle assignment."
         )
     rows = pair_up(students, participants)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = ZIP_COMMENT
         for student in students:
             own = files.get(student.id, ())
             if len({path.name for path in own}) < len(own):
@@ -85,6 +86,6 @@ def mail_merge_table(
     width = max((len(files[student.id]) for student in served), default=1)
     rows = []
     for student in served:
-        paths = [str(path.absolute()) for path in files[student.id]]
+        paths = [mended(str(path.absolute())) for path in files[student.id]]
         rows.append([student.id, student.name, student.email, *paths, *[""] * (width - len(paths))])
     return csv_text(["id", "name", "email", *(f"attachment{n}" for n in range(1, width + 1))], rows)

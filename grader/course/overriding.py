@@ -13,8 +13,8 @@ from grader.course.lookup import described, find_part, find_student
 from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat
 from grader.course.record import Record
-from grader.course.result_files import write_results
-from grader.course.results import Result, mark_class, mark_student
+from grader.course.result_files import rewrite_results
+from grader.course.results import Result, mark_student
 from grader.errors import GraderError
 from grader.marking.marks import Mark
 
@@ -94,14 +94,18 @@ def override(
     staff, and `comment` goes on the student's feedback page.
     """
     with Folder.open(folder) as opened:
-        stored = opened.submissions()
-        record = as_sat(opened.record(), stored.received)
+        record, received = opened.record(), opened.submissions().received
         plan = plan_override(
-            record, stored.received, opened.decisions(), student, part, points, reason=reason, comment=comment
+            as_sat(record, received),
+            received,
+            opened.decisions(),
+            student,
+            part,
+            points,
+            reason=reason,
+            comment=comment,
         )
-        results = mark_class(record, stored.received, plan.decisions, progress)
         with opened.change() as change:
             change.store(DECISIONS, plan.decisions)
-            feedback = opened.has_feedback()
-            write_results(change, record, results, stored.blank, feedback=feedback, progress=progress)
+            rewrite_results(opened, change, record, plan.decisions, progress)
     return plan

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from grader.course.decisions import key_of
+from grader.course.decisions import Decisions, key_of
 from grader.course.documents import Documents
-from grader.course.folder import FEEDBACK, RESULT_FILES, Change
+from grader.course.folder import FEEDBACK, RESULT_FILES, Change, Folder
 from grader.course.progress import Progress, silent
+from grader.course.quiz_class import as_sat
 from grader.course.record import Record
 from grader.course.report import Report, class_report, report_page
-from grader.course.results import Result, ToReview, mark_student, plain_reason
+from grader.course.results import Result, ToReview, mark_class, mark_student, plain_reason
 from grader.course.workers import for_each_group
 from grader.marking.marks import Mark
 from grader.tables import csv_text
@@ -88,6 +89,16 @@ def review_table(review: Iterable[ToReview]) -> str:
         for each in review
     )
     return csv_text(["student", "name", "exercise", "part", "typed", "answer", "max_points", "reason"], rows)
+
+
+def rewrite_results(
+    folder: Folder, change: Change, record: Record, decisions: Decisions, progress: Progress = silent
+) -> None:
+    """Mark the stored submissions again. There are feedback pages only if there were before."""
+    stored = folder.submissions()
+    record = as_sat(record, stored.received)
+    results = mark_class(record, stored.received, decisions, progress)
+    write_results(change, record, results, stored.blank, feedback=folder.has_feedback(), progress=progress)
 
 
 def write_results(

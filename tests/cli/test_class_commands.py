@@ -1,4 +1,7 @@
 import csv
+import os
+import re
+import shlex
 import zipfile
 from pathlib import Path
 
@@ -57,13 +60,19 @@ def test_a_mail_merge_gives_each_student_only_their_own(run, homework):
     ("arguments", "message"),
     [
         ("explain hw nobody", "not in this class"),
-        ("explain nowhere ada", "not an assignment folder"),
+        ("explain . ada", "not an assignment folder"),
+        ("explain ada hw", "'ada' does not exist"),
+        ("grade answers.csv hw", "'answers.csv' is a file"),
+        ("grade hw answer.csv", "Did you mean 'answers.csv'?"),
+        ("override hw ada b1 0,5 --reason x", "'0,5' is not a number"),
+        ("gradebook hw --to moodle --out answers.csv", "would be overwritten"),
+        ("handout hw sheets --out answers.csv", "would be overwritten"),
         ("override hw ada b1 1", "--reason"),
         ("override hw ada b1 --reason x", "either POINTS or --remove"),
         ("regrade hw", "Name the edited"),
         ("regrade hw --drop b2", "not a part"),
         ("regrade hw --drop plots", "no points"),
-        ("gradebook hw --out g.csv", "did not come from an LMS"),
+        ("gradebook hw --out g.csv", "Choose one with --to"),
         ("gradebook hw --to moodle --out hw/results/grades.csv", "own files"),
         ("gradebook hw --template answers.csv --out answers.csv", "would be overwritten"),
         ("handout hw feedback --out f.csv", "no feedback pages"),
@@ -75,6 +84,47 @@ def test_bad_input(run, homework, arguments, message):
     homework.grade({"ada": {}})
     result = run(*arguments.split())
     assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_only_an_earlier_copy_is_overwritten(run, exercise_file):
+    run("build", exercise_file(), "--roster", ROSTERS / "moodle_worksheet.csv", "--out", "hw")
+    for name in ("sheets.csv", "sheets.csv", "sheets.zip", "sheets.zip"):
+        assert run("handout", "hw", "sheets", "--out", name).exit_code == 0
+    with zipfile.ZipFile("submissions.zip", "w") as archive:
+        archive.writestr("Ada Example_71_assignsubmission_file_answers.txt", "b1: 1")
+    submissions = Path("submissions.zip").read_bytes()
+    assert run("handout", "hw", "sheets", "--out", "submissions.zip").exit_code == 2
+    assert Path("submissions.zip").read_bytes() == submissions
+
+
+def test_a_gradebook_warns_of_unreadable_answers_until_they_are_marked(run, homework):
+    homework.grade({"ada": {"b1": "on paper"}})
+    write = ("gradebook", "hw", "--to", "moodle", "--out", "grades.csv")
+    assert "count as 0" in run(*write).stderr
+    run("override", "hw", "ada", "b1", 1, "--reason", "Seen")
+    assert run(*write).stderr == ""
+    assert rows("grades.csv")[1] == ["ada@example.org", "4"]
+
+
+def test_a_regrade_that_lowered_marks_can_be_put_right_as_it_says(run, homework):
+    homework.grade({"ada": {"b0": ""}})
+    assert "undo this change and make it again with --no-lower" in run("regrade", "hw", "--drop", "b1").stdout
+    run("regrade", "hw", "--restore", "b1")
+    run("regrade", "hw", "--drop", "b1", "--no-lower")
+    assert homework.points() == {"ada": 2.25}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows quotes otherwise")
+def test_printed_commands_can_be_pasted(run):
+    def printed(*arguments):
+        return shlex.split(re.findall(r": grader (.*)", run(*arguments).stdout)[0])
+
+    assert run(*printed("new", "l'été $1")).exit_code == 0
+    grade = printed("build", "l'été $1.yaml", "--students", 1, "--out", "devoir n°1")
+    Path("ANSWERS").write_text("student,b1\ns001,on paper\n", encoding="utf-8")
+    override = printed(*grade)
+    filled = [{"STUDENT": "s001", "PART": "b1", "POINTS": "1"}.get(word, word) for word in override]
+    assert "0 -> 1" in run(*filled).stdout
 
 
 def test_the_demo_ends_on_the_report_without_opening_it(run, tmp_path, monkeypatch):
