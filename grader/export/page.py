@@ -21,7 +21,7 @@ from grader.marking.bands import accepted
 from grader.marking.marker import R_EPSILON, R_FLOOR
 from grader.marking.reasons import Reasons
 from grader.practice.attempt import Review
-from grader.practice.catalogue import Catalogue
+from grader.practice.catalogue import Catalogue, choices_in
 from grader.practice.drill import Drill, Posed
 from grader.render.html import HtmlMarkdown
 
@@ -29,8 +29,8 @@ MOST_PROBLEMS = 20
 # Large data sets get fewer problems, so that the file stays small enough to post.
 MOST_POINTS = 10_000
 _CHOICES = (
-    "It shows the right option of each choice question, which new data seldom change. "
-    "If those are graded, post it after the due date."
+    "Choice questions that carry points are left out, as new data seldom change the right option. "
+    "To practise them, build a folder from a copy of the exercise in which they have `points: 0`."
 )
 
 
@@ -77,9 +77,11 @@ class _Checks:
 
 
 def write(record: Record, file: BinaryIO, options: Options) -> Exported:
-    catalogue = Catalogue([record], bank=False)
+    graded = choices_in(part for exercise in record.exercises for part in exercise.parts if part.points)
+    catalogue = Catalogue([record], bank=False).withholding(graded)
+    left_out = [*catalogue.refused.values(), *[_CHOICES] * bool(graded)]
     if not catalogue.drills:
-        raise GraderError("\n".join(catalogue.refused.values()))
+        raise GraderError("\n".join(left_out))
     checks, exercises = _Checks(), []
     for drill in catalogue.drills:
         count = max(1, min(MOST_PROBLEMS, MOST_POINTS // drill.blueprint.largest_n))
@@ -99,9 +101,8 @@ def write(record: Record, file: BinaryIO, options: Options) -> Exported:
     return Exported(
         steps=("Post the file wherever students can download it, or email it. It opens in any browser.",),
         notes=(
-            *catalogue.refused.values(),
+            *left_out,
             "The page holds practice problems with their answers, and none of the graded data sets.",
-            *[_CHOICES] * any(part.options for exercise in record.exercises for part in exercise.parts),
             "It takes plain numbers and gives no follow-through. `grader serve` has the full marking.",
         ),
     )

@@ -24,7 +24,7 @@ parts:
   - {ask: t_critical}
   - {ask: p_b1}
   - {ask: ci_b1}
-  - {ask: slope_meaning}
+  - {ask: slope_meaning, points: 0}
 """
 ODD_TEXTS = ["0", "0.000", "0.0", "<0.001", "< 2e-16", "<0.05", "1.5", "−2,5", "3,266", "abc", ""]
 # Types into the boxes and presses the button, as a student does.
@@ -130,8 +130,12 @@ def test_it_holds_no_graded_data(exported):
     assert not any(is_in_page(enrolled.variants[0]) for enrolled in record.students)
 
 
-def test_the_export_warns_that_it_shows_the_answers_to_choice_questions(tmp_path):
-    for name, is_warned in (("unusual-fish", True), ("birth-weight", False)):
+def test_graded_choice_questions_are_left_out(tmp_path):
+    for name in ("blood-pressure-trial", "unusual-fish"):
         grader.build(name, out=tmp_path / name, students=1)
-        notes = grader.export_to(tmp_path / name, "page", tmp_path / f"{name}.html").notes
-        assert any("right option" in note for note in notes) == is_warned
+    notes = grader.export_to(tmp_path / "blood-pressure-trial", "page", tmp_path / "page.html").notes
+    text = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "Random assignment protects" not in text and '<input type="radio"' not in text and "<input" in text
+    assert any("Choice questions" in note for note in notes)
+    with pytest.raises(grader.GraderError, match="all choices"):
+        grader.export_to(tmp_path / "unusual-fish", "page", tmp_path / "page.html")
