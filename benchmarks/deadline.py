@@ -26,7 +26,8 @@ import requests
 from mock_lms import Browser, MockLms
 
 from grader.audit import simulated_answers
-from grader.course.record import Enrolled, Record
+from grader.course.record import Record
+from grader.exercise.variant import Variant
 
 EXERCISE, STUDENTS_A_SECOND, MOST_STUDENTS = "birth-weight", 50, 2_000
 FAULTS = {None: 60, 500: 10, 503: 5, 409: 10, 401: 2, "silence": 4, "late": 4, "lost reply": 5}
@@ -113,9 +114,12 @@ class Class:
         )
         (blueprint,) = msgspec.json.decode(rules, type=Record).blueprints()
         stored = dict(
-            server.rows(f"SELECT student, enrolled FROM homework_work WHERE assignment_id = {self.id}")
+            server.rows(
+                "SELECT student, variants FROM homework_work JOIN homework_issued ON work_id = id "
+                f"WHERE assignment_id = {self.id}"
+            )
         )
-        variants = [msgspec.json.decode(stored[name], type=Enrolled).variants[0] for name in self.names]
+        variants = [msgspec.json.decode(stored[name], type=list[Variant])[0] for name in self.names]
         self.answers: dict[str, list[dict[str, str]]] = {name: [] for name in self.names}
         for attempt in range(attempts):
             typed = simulated_answers(blueprint, variants, attempt, mistaken=0.25, blank=0, unreadable=0)

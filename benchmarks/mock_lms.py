@@ -45,10 +45,10 @@ class Browser:
         self.site = site.rstrip("/")
 
     def get(self, path: str) -> requests.Response:
-        return requests.get(self.site + path, allow_redirects=False, timeout=30)
+        return requests.get(self.site + path, allow_redirects=False, timeout=120)
 
     def post(self, path: str, data: dict[str, Any]) -> requests.Response:
-        return requests.post(self.site + path, data, allow_redirects=False, timeout=30)
+        return requests.post(self.site + path, data, allow_redirects=False, timeout=120)
 
 
 class MockLms(ThreadingHTTPServer):

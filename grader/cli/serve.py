@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.option(
     "--own-data/--no-own-data",
     default=None,
-    help="The page that checks pasted data. Default: off with a DIR.",
+    help="The page that checks pasted data. Default: off with a DIR, or while graded work is unreleased.",
 )
 def command(folders: tuple[Path, ...], **options: Any) -> None:
     """Serve practice, and each DIR as graded homework."""

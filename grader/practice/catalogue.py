@@ -37,22 +37,27 @@ def choices_in(parts: Iterable[Part]) -> Choices:
 
 
 class Catalogue:
-    """Drills by slug. `refused` gives, for each exercise that is left out, the reason."""
+    """Drills by slug. `refused` gives, for each exercise that is left out, the reason.
 
-    def __init__(self, records: Sequence[Record] = (), *, bank: bool = True) -> None:
+    `issued` holds the fingerprints of graded data, besides those of the students in `records`.
+    """
+
+    def __init__(
+        self, records: Sequence[Record] = (), *, issued: Iterable[int] = (), bank: bool = True
+    ) -> None:
         self.bank: list[Drill] = []
         self.assignments: list[tuple[str, list[Drill]]] = []
         self.refused: dict[str, str] = {}
         self._drills: dict[str, Drill] = {}
         self._graded = [exercise for record in records for exercise in record.exercises]
-        self._issued = frozenset(
+        self._issued = frozenset(issued).union(
             fingerprint(variant.x, variant.y)
             for record in records
             for enrolled in record.students
             for variant in enrolled.variants
         )
         templates = Templates()
-        built_in = [load_exercise(each.name, templates) for each in _easiest_first()] if bank else []
+        built_in = [load_exercise(each.name, templates) for each in easiest_first()] if bank else []
         for exercise in built_in:
             self.bank += self._admit(Blueprint(exercise, templates), exercise.name)
         for record in records:
@@ -87,8 +92,8 @@ class Catalogue:
                 rest._drills[slug] = _without(drill, withheld) if withheld else drill
             else:
                 rest.refused[slug] = (
-                    f"The questions in {drill.blueprint.name} are set as graded work. "
-                    "It returns to practice when that work is released."
+                    f"{drill.blueprint.name} is left out of practice while its questions, "
+                    "which are all choices, are set as graded work."
                 )
         rest.bank = rest._own(self.bank)
         rest.assignments = [(title, own) for title, drills in self.assignments if (own := rest._own(drills))]
@@ -109,7 +114,7 @@ class Catalogue:
         return [self._drills.setdefault(slug, Drill(blueprint, slug, self._issued))]
 
 
-def _easiest_first() -> list[Listing]:
+def easiest_first() -> list[Listing]:
     return sorted(list_exercises(), key=lambda each: (LEVELS.index(each.level), each.minutes or 0))
 
 

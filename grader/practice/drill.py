@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property, lru_cache
 from hashlib import shake_256
+from numbers import Integral
 from threading import Lock
 
 from msgspec import structs
@@ -44,7 +45,7 @@ pages_for = lru_cache(maxsize=64)(Pages)
 
 def fingerprint(x: Sequence[float], y: Sequence[float]) -> int:
     """Equal for the same points in any order."""
-    return hash(tuple(sorted(zip(x, y, strict=True))))
+    return hash((len(x), frozenset(zip(x, y, strict=True))))
 
 
 class _PracticeGenerator(Generator):
@@ -114,8 +115,8 @@ class Drill:
         self.another().mark(dict.fromkeys(self.skills, ""))
 
     def problem(self, number: int) -> "Posed":
-        if not 1 <= number <= LAST_NUMBER:
-            raise GraderError(f"Practice problems are numbered from 1 to {LAST_NUMBER}. Choose one of those.")
+        if not (isinstance(number, Integral) and 1 <= number <= LAST_NUMBER):
+            raise GraderError(f"Choose a problem by a whole number from 1 to {LAST_NUMBER}, not {number!r}.")
         if not (posed := self._block_with(number).posed.get(number)):
             raise GraderError(f"Problem {number} of {self.slug} is not open for practice. Choose another.")
         return posed

@@ -72,10 +72,10 @@ class PracticeProblem:
         self.data = {blueprint.x.name: self.x, blueprint.y.name: self.y}
         """The columns as printed, by name: ready for `pandas.DataFrame(problem.data)`."""
 
-    def check(self, /, **answers: object) -> Verdicts:
+    def check(self, /, *unnamed: object, **answers: object) -> Verdicts:
         """Mark numbers or text. An interval is `(lower, upper)`, and a line `(intercept, slope)`."""
-        if not answers:
-            raise GraderError(f"Give at least one answer, as in check({self.parts[0]}=...).")
+        if unnamed or not answers:
+            raise GraderError(f"Give each answer under its part's name, as in check({self.parts[0]}=...).")
         review = self._review
         tasks = review.posed.drill.blueprint.tasks
         self._review = review.checking(

@@ -1,9 +1,9 @@
 """Django's own commands, as in `python -m grader.web makemigrations`."""
 
-import os
-
 from django.core.management import execute_from_command_line
 
+from grader.web import starting
+
 if __name__ == "__main__":
-    os.environ["DJANGO_SETTINGS_MODULE"] = "grader.web.settings"
+    starting.load_django()
     execute_from_command_line()

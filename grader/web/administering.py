@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -18,7 +17,7 @@ from grader.course.lookup import described
 from grader.errors import GraderError
 from grader.tables import fold, printable, quoted
 from grader.web import pages
-from grader.web.homework import deciding, folders
+from grader.web.homework import deciding, folders, passes
 from grader.web.homework.models import Platform, Score, Work
 from grader.web.homework.papers import student_of
 from grader.web.lti import outbox, registering
@@ -65,19 +64,19 @@ def remove_login(name: str) -> None:
 
 def personal_links(folder: Path | str) -> str:
     """A CSV table."""
-    return folders.links_table(folders.take_in(folder), address())
+    return passes.links_table(folders.take_in(folder), address())
 
 
 def invite(lms: str) -> str:
     """An address that registers the LMS at `lms`, once."""
-    return f"{address()}{pages.url('lti-register')}?{urlencode({'key': registering.invite(lms)})}"
+    return pages.with_query(address() + pages.url("lti-register"), key=registering.invite(lms))
 
 
 def platforms() -> list[Registered]:
     found = []
     for platform in Platform.objects.order_by("pk"):
         registration = platform.registration
-        waiting = Score.objects.filter(work__assignment__course__platform=platform, is_waiting=True)
+        waiting = Score.objects.filter(assignment__course__platform=platform, is_waiting=True)
         deployments = list(registration.deployments.values_list("deployment_id", "is_active"))
         counts = waiting.count(), waiting.filter(failures__gt=0).count()
         found.append(
@@ -111,7 +110,7 @@ def work_of(who: str) -> list[Work]:
     """By id, email or student number. The same id on two platforms is two people: look before erasing."""
     found = [
         work
-        for work in Work.objects.select_related("assignment__course__platform").order_by("pk").iterator()
+        for work in Work.objects.order_by("pk").iterator()
         if who.strip() and fold(who) in map(fold, ((own := student_of(work)).id, own.email, own.number))
     ]
     if not found:
@@ -149,6 +148,8 @@ def back_up(out: Path) -> None:
         raise GraderError("The database is PostgreSQL. Back it up with pg_dump, as docs/server.md shows.")
     if out.exists():
         raise GraderError(f"{out}: already exists. Choose another name.")
+    if not out.parent.is_dir():
+        raise GraderError(f"{out.parent}: there is no such folder. Make it first.")
     partial = out.with_name(f".{out.name}.partial")
     partial.touch(mode=0o600)
     connection.ensure_connection()

@@ -2,16 +2,22 @@
 
 import os
 import secrets
-from collections.abc import Callable
 from pathlib import Path
 
 import filelock
 import platformdirs
 
+from grader.errors import GraderError
+
 
 def home() -> Path:
     folder = Path(os.environ.get("GRADER_HOME") or platformdirs.user_data_dir("grader", appauthor=False))
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise GraderError(
+            f"{folder}: cannot be the server's folder ({error.strerror}). Set GRADER_HOME to another."
+        ) from error
     return folder.resolve()
 
 
@@ -20,13 +26,13 @@ def lock() -> filelock.BaseFileLock:
     return filelock.FileLock(home() / ".lock")
 
 
-def secret(name: str, make: Callable[[], str] = lambda: secrets.token_urlsafe(48)) -> str:
-    """A secret that is made on first use, in a file that only its owner can read."""
-    path = home() / name
+def secret_key() -> str:
+    """It is made on first use, in a file that only its owner can read."""
+    path = home() / "secret-key"
     with lock():
         if not path.exists():
             partial = path.with_suffix(".partial")
             partial.touch(mode=0o600)
-            partial.write_text(make(), encoding="utf-8")
+            partial.write_text(secrets.token_urlsafe(48), encoding="utf-8")
             partial.replace(path)
     return path.read_text(encoding="utf-8")

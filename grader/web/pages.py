@@ -3,6 +3,7 @@
 from functools import cache, lru_cache
 from hashlib import sha256
 from typing import Any
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
@@ -50,6 +51,10 @@ def _url(prefix: str, name: str, *args: object) -> str:
 
 def url(name: str, *args: object) -> str:
     return _url(get_script_prefix(), name, *args)
+
+
+def with_query(address: str, **query: object) -> str:
+    return f"{address}{'&' if '?' in address else '?'}{urlencode(query)}"
 
 
 def site_address(request: HttpRequest) -> str:

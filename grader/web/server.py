@@ -47,7 +47,8 @@ def serve(
     """
     starting.require_extra()
     if paths := [str(Path(folder).resolve()) for folder in folders]:
-        os.environ["GRADER_FOLDERS"] = os.pathsep.join(dict.fromkeys(paths))
+        quoted = ('"' + path.replace('"', '""') + '"' for path in dict.fromkeys(paths))
+        os.environ["GRADER_FOLDERS"] = os.pathsep.join(quoted)
     if own_data is not None:
         os.environ["GRADER_OWN_DATA"] = "on" if own_data else "off"
     is_everywhere = host in ("0.0.0.0", "::")
@@ -83,7 +84,7 @@ def _set_up() -> list[str]:
     starting.prepare()
     from django.conf import settings
 
-    from grader.web import site
+    from grader.web import home, site
 
     notes = list(site.catalogue().refused.values())
     if settings.GRADER_FOLDERS:
@@ -91,6 +92,8 @@ def _set_up() -> list[str]:
             "For graded work, `grader admin links DIR` gives the students' links, "
             "and `grader admin login NAME DIR` a login for /instructor/."
         )
+        place = "the PostgreSQL database" if os.environ.get("DATABASE_URL") else home.home()
+        notes.append(f"Students' work is kept in {place}, and not in the assignment folder.")
     if settings.GRADER_FOLDERS and not settings.GRADER_OWN_DATA:
         notes.append(
             "The page for pasted data is off, as it would check graded answers. --own-data opens it."
@@ -99,7 +102,7 @@ def _set_up() -> list[str]:
 
 
 def _warm_up() -> None:
-    from grader.web import site, wsgi  # noqa: F401 - importing wsgi sets Django up
+    from grader.web import site
 
     import_module("grader.web.urls")
     for drill in site.catalogue().drills:
@@ -128,6 +131,7 @@ def _extra_worker(listener: socket.socket, ready: Connection) -> None:
     # However the first process ends, even if it is killed, the others go too and free the port.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=end_with_parent, daemon=True).start()
+    starting.load_django()
     _warm_up()
     ready.send(True)
     _work(listener)
@@ -135,12 +139,10 @@ def _extra_worker(listener: socket.socket, ready: Connection) -> None:
 
 def _work(listener: socket.socket) -> None:
     from django.conf import settings
+    from django.core.wsgi import get_wsgi_application
     from waitress.channel import HTTPChannel
     from waitress.server import create_server
 
-    from grader.web.wsgi import application
-
-    # isort: split
     from grader.web.lti import outbox
 
     class PatientChannel(HTTPChannel):
@@ -153,7 +155,7 @@ def _work(listener: socket.socket) -> None:
     outbox.start()
     forwarding: dict[str, Any] = {"trusted_proxy": settings.GRADER_PROXY, "trusted_proxy_headers": FORWARDED}
     server: Any = create_server(
-        application,
+        get_wsgi_application(),
         sockets=[listener],
         threads=THREADS,
         connection_limit=CONNECTIONS,

@@ -1,5 +1,6 @@
 """Settings come from the environment alone, so every worker has the same. docs/ lists them."""
 
+import csv
 import os
 import re
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import dj_database_url
 
 from grader.errors import GraderError
-from grader.web.home import home, secret
+from grader.web.home import home, secret_key
 
 
 def _database(url: str) -> dict[str, Any]:
@@ -46,7 +47,10 @@ def _count(name: str, default: int) -> int:
     return int(text)
 
 
-GRADER_FOLDERS = tuple(filter(None, os.environ.get("GRADER_FOLDERS", "").split(os.pathsep)))
+# A path that holds the separator is in double quotes.
+GRADER_FOLDERS = tuple(
+    filter(None, *csv.reader([os.environ.get("GRADER_FOLDERS", "")], delimiter=os.pathsep))
+)
 # That page would check graded answers too, so it is off by default while an assignment is served.
 GRADER_OWN_DATA = _switch("GRADER_OWN_DATA", default=not GRADER_FOLDERS)
 # Unless it was asked for, it also closes while any work in the database is unreleased, such as an LMS's.
@@ -59,7 +63,7 @@ GRADER_LMS_TIMEOUT = _count("GRADER_LMS_TIMEOUT", 10)
 GRADER_RATE_LIMIT = _count("GRADER_RATE_LIMIT", 300)
 
 DEBUG = False
-SECRET_KEY = os.environ.get("GRADER_SECRET_KEY") or secret("secret-key")
+SECRET_KEY = os.environ.get("GRADER_SECRET_KEY") or secret_key()
 ALLOWED_HOSTS = [
     "localhost",
     "127.0.0.1",

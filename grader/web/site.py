@@ -4,29 +4,24 @@ from functools import lru_cache
 
 from django.conf import settings
 
-from grader.course.folder import Folder
 from grader.course.record import Record
 from grader.practice.catalogue import Catalogue
+from grader.web.homework.folders import Outline
 
 
-def records() -> list[Record]:
-    return _records(tuple(settings.GRADER_FOLDERS))
+def folders() -> dict[str, Record]:
+    """Each served folder's rules, by its identity."""
+    return _read(tuple(settings.GRADER_FOLDERS))[0]
 
 
 def catalogue() -> Catalogue:
-    return _catalogue(tuple(settings.GRADER_FOLDERS))
+    return _read(tuple(settings.GRADER_FOLDERS))[1]
 
 
 @lru_cache(maxsize=2)
-def _records(folders: tuple[str, ...]) -> list[Record]:
-    return list(map(_record, folders))
-
-
-@lru_cache(maxsize=2)
-def _catalogue(folders: tuple[str, ...]) -> Catalogue:
-    return Catalogue(_records(folders))
-
-
-def _record(path: str) -> Record:
-    with Folder.open(path) as folder:
-        return folder.record()
+def _read(paths: tuple[str, ...]) -> tuple[dict[str, Record], Catalogue]:
+    rules, issued = {}, set[int]()
+    for outline in map(Outline.of, paths):
+        rules[outline.identity] = outline.rules
+        issued.update(outline.fingerprints())
+    return rules, Catalogue(list(rules.values()), issued=issued)

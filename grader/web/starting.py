@@ -1,5 +1,6 @@
 """Brings the database up to date. The server and every administrator's command begin with this."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -18,16 +19,22 @@ def require_extra() -> None:
         raise GraderError('The server needs the web extra. In the source folder, run: pip install ".[web]"')
 
 
+def load_django() -> None:
+    """Models can be imported only after this."""
+    require_extra()
+    import django
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "grader.web.settings"
+    django.setup()
+
+
 def prepare() -> None:
     """Make the secrets, migrate, make the LTI key, and take in the served folders."""
-    require_extra()
+    load_django()
     from django.conf import settings
     from django.core.management import call_command
     from django.db import DatabaseError
 
-    from grader.web import wsgi  # noqa: F401 - importing it sets Django up
-
-    # isort: split
     from grader.web.homework import folders
     from grader.web.lti import registering
 

@@ -1,8 +1,8 @@
-"""The application, for `grader serve` or any other WSGI server."""
-
-import os
+"""The application, for a WSGI server other than `grader serve`."""
 
 from django.core.wsgi import get_wsgi_application
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "grader.web.settings"
+from grader.web import starting
+
+starting.prepare()
 application = get_wsgi_application()

@@ -38,9 +38,9 @@ def test_another_does_not_repeat(drill):
     assert len({drill.another().variant.y for _ in range(20)}) == 20
 
 
-@pytest.mark.parametrize("number", [0, -1, LAST_NUMBER + 1])
+@pytest.mark.parametrize("number", ["x", 2.5, 0, -1, LAST_NUMBER + 1])
 def test_numbers_out_of_range_are_refused(drill, number):
-    with pytest.raises(GraderError, match="numbered from 1"):
+    with pytest.raises(GraderError, match="whole number from 1"):
         drill.problem(number)
 
 

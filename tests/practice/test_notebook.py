@@ -48,7 +48,8 @@ def test_a_problem_shows_no_answer_until_asked():
 
 
 @pytest.mark.parametrize(
-    ("answers", "message"), [({"b2": 1}, "not a part"), ({"b1": [1, 2]}, "one number"), ({}, "at least one")]
+    ("answers", "message"),
+    [({"b2": 1}, "not a part"), ({"b1": [1, 2]}, "one number"), ({}, "its part's name")],
 )
 def test_misuse_is_explained(answers, message):
     with pytest.raises(grader.GraderError, match=message):
@@ -63,3 +64,8 @@ def test_the_example_runs():
     ]
     for expected in ("<math", "<b>Correct</b>", "<b>Not yet</b>", "True line", "dataframe"):
         assert any(expected in html for html in shown)
+
+
+def test_an_answer_without_a_name_is_explained():
+    with pytest.raises(grader.GraderError, match=r"check\(b1="):
+        grader.problem("birth-weight").check(0.2)

@@ -2,6 +2,7 @@
 
 import secrets
 import uuid
+from hashlib import sha256
 
 from django.conf import settings
 from django.db import models
@@ -71,18 +72,18 @@ class Selection(Terms):
 
     key = models.CharField(max_length=64, unique=True, default=new_key)
     course = models.ForeignKey(Course, models.PROTECT)
+    picked = models.DateTimeField(default=timezone.now, db_index=True)
 
 
 class Assignment(Terms):
     """A served folder's, or one link's in one LMS course."""
 
-    decisions = models.BinaryField(default=b"{}")
-    # Goes up whenever the rules or decisions change, so that a mark made under the old ones is noticed.
+    regrades = models.BinaryField(default=b"[]")
+    # Goes up whenever the rules change, so that a mark made under the old ones is noticed.
     version = models.PositiveIntegerField(default=0)
 
     folder = models.CharField(max_length=64, unique=True, null=True)
     folder_rules = models.BinaryField(default=b"")  # as the folder last had them
-    folder_students = models.PositiveIntegerField(default=0)
     instructors = models.ManyToManyField(settings.AUTH_USER_MODEL)
 
     course = models.ForeignKey(Course, models.PROTECT, null=True)
@@ -100,7 +101,8 @@ class Work(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE)
     student = models.TextField()
     key = models.CharField(max_length=64, unique=True, default=new_key)
-    enrolled = models.BinaryField()
+    person = models.BinaryField()  # a Student
+    decisions = models.BinaryField(default=b"{}")  # those about this student alone
     draft = models.BinaryField(default=b"{}")
     attempts_used = models.PositiveIntegerField(default=0)
     extra_attempts = models.PositiveIntegerField(default=0)
@@ -110,6 +112,28 @@ class Work(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["assignment", "student"], name="one_work"),)
+        # Every practice request asks who has an extension.
+        indexes = (
+            models.Index(fields=["extension"], condition=models.Q(extension__isnull=False), name="extended"),
+        )
+
+
+class Issued(models.Model):
+    """Apart from `Work`, since it is large and never changes."""
+
+    work = models.OneToOneField(Work, models.CASCADE, primary_key=True)
+    variants = models.BinaryField()
+
+
+class Erased(models.Model):
+    """Keeps a folder's roster from bringing an erased student back."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE)
+    digest = models.CharField(max_length=64)  # of their id
+
+    @staticmethod
+    def digest_of(assignment: Assignment, student: str) -> str:
+        return sha256(f"{assignment.folder} {student}".encode()).hexdigest()
 
 
 class Attempt(models.Model):
@@ -126,13 +150,19 @@ class Score(models.Model):
     """The outbox. A student has one row, which holds their newest score, so an older cannot be sent."""
 
     work = models.OneToOneField(Work, models.CASCADE, primary_key=True)
+    # PostgreSQL would lock the assignment to check it, and so deadlock with a regrade that awaits the work.
+    assignment = models.ForeignKey(Assignment, models.CASCADE, db_index=False, db_constraint=False)
     points = models.FloatField()
     maximum = models.FloatField()
-    version = models.PositiveIntegerField(default=1)
+    version = models.UUIDField(default=uuid.uuid4)  # new whenever there is something new to send
     is_waiting = models.BooleanField(default=True)
     not_before = models.DateTimeField(default=timezone.now)
     failures = models.PositiveIntegerField(default=0)
     problem = models.TextField(default="")
 
     class Meta:
-        indexes = (models.Index(fields=["not_before"], condition=models.Q(is_waiting=True), name="waiting"),)
+        indexes = (
+            models.Index(
+                fields=["assignment", "not_before"], condition=models.Q(is_waiting=True), name="waiting"
+            ),
+        )

@@ -8,13 +8,14 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
 from typing import Any
-from urllib.parse import urlencode
 
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
 
+from grader.tables import csv_text
 from grader.web import pages
-from grader.web.homework.models import Work
+from grader.web.homework.models import Assignment, Attempt, Work
+from grader.web.homework.papers import student_of
 
 View = Callable[..., HttpResponse]
 
@@ -45,16 +46,27 @@ def verified(kind: str, key: str) -> Any:
 
 
 def student_address(key: str, page: str = "homework", **query: str) -> str:
-    return f"{pages.url(page)}?{urlencode({'key': key, **query})}"
+    return pages.with_query(pages.url(page), key=key, **query)
+
+
+def links_table(assignment: Assignment, site: str) -> str:
+    """Each student's personal link, for a mail merge."""
+    rows = (
+        (student.id, student.name, student.email, site + student_address(work.key))
+        for work in assignment.work_set.order_by("pk").iterator()
+        for student in [student_of(work)]
+    )
+    return csv_text(["student", "name", "email", "link"], rows)
 
 
 def work_for(key: str) -> Work:
     """A personal link lasts. An LMS's student needs a pass from a recent launch."""
-    works = Work.objects.select_related("assignment")
+    works = Work.objects.select_related("assignment", "issued")
     if _PERSONAL.fullmatch(key):
         work = works.filter(key=key, assignment__course=None).first()
     else:
-        work = works.filter(key=verified("student", key) or "").first()
+        trusted = works.filter(assignment__course__platform__registration__is_active=True)
+        work = trusted.filter(key=verified("student", key) or "").first()
     if not work:
         raise Refusal("no work", 404)
     return work
@@ -71,9 +83,9 @@ def confidential(view: View) -> View:
         try:
             response = view(request, **address)
         except Refusal as refusal:
-            response = pages.page(
-                "homework/refusal", status=refusal.status, code=refusal.code, detail=refusal.detail
-            )
+            response = _explained(refusal)
+        except (Work.DoesNotExist, Attempt.DoesNotExist):
+            response = _explained(Refusal("erased", 404))
         response["Cache-Control"] = "no-store"
         response.headers.setdefault("Referrer-Policy", "no-referrer")
         response.headers.setdefault("Content-Security-Policy", pages.POLICY)
@@ -81,6 +93,10 @@ def confidential(view: View) -> View:
         return response
 
     return guarded
+
+
+def _explained(refusal: Refusal) -> HttpResponse:
+    return pages.page("homework/refusal", status=refusal.status, code=refusal.code, detail=refusal.detail)
 
 
 def document(html: str, back: str) -> HttpResponse:

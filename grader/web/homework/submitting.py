@@ -3,13 +3,13 @@
 Every change to a student's marks first locks their `Work`. On SQLite the transaction itself is the lock.
 """
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
-from django.db.models import F
 from msgspec import json
 
-from grader.web.homework import timetable
+from grader.web.homework import releasing, timetable
 from grader.web.homework.models import Assignment, Attempt, Score, Work
 from grader.web.homework.papers import (
     Answers,
@@ -41,12 +41,12 @@ def submit(work: Work, answers: Answers, now: datetime) -> Outcome:
             return "refused"
         return "empty" if statuses == {"blank"} else "unreadable"
 
-    def marked(under: Assignment) -> float:
-        received = [as_submission(work.student, answers, 0, now)]
-        return paper_of(under).mark(enrolled, received, decisions_of(under)).points
+    def marked(own: Work) -> float:
+        received = [as_submission(own.student, answers, 0, now)]
+        return paper_of(own.assignment).mark(enrolled, received, decisions_of(own.assignment, [own])).points
 
     # Marking comes first, so that the lock is held only to write.
-    points, typed = marked(assignment), json.encode(answers)
+    points, typed, decisions = marked(work), json.encode(answers), work.decisions
     with writing():
         work = locked(work)
         last = work.attempts_used and Attempt.objects.get(work=work, number=work.attempts_used)
@@ -55,33 +55,43 @@ def submit(work: Work, answers: Answers, now: datetime) -> Outcome:
             return "repeated"
         if timetable.stage(work, now) != "open":
             return "refused"
-        if work.assignment.version != assignment.version:
-            points = marked(work.assignment)
-        number = work.attempts_used + 1
-        Attempt.objects.create(work=work, number=number, answers=typed, time=now)
-        record_score(work, points, attempts_used=number, draft=typed)
+        if (work.assignment.version, work.decisions) != (assignment.version, decisions):
+            points = marked(work)
+        work.points, work.attempts_used, work.draft = points, work.attempts_used + 1, typed
+        Attempt.objects.create(work=work, number=work.attempts_used, answers=typed, time=now)
+        record_scores(work.assignment, [work], "attempts_used", "draft")
     return "submitted"
 
 
 def locked(work: Work) -> Work:
     """The work as it now stands. Its assignment is read after the lock is won, and so is current too."""
-    fresh = Work.objects.select_for_update().defer("enrolled", "draft").get(pk=work.pk)
+    fresh = Work.objects.select_for_update().get(pk=work.pk)
     fresh.assignment = Assignment.objects.get(pk=fresh.assignment_id)
     return fresh
 
 
-def record_score(work: Work, points: float, **also: object) -> None:
-    """Call it within the transaction that makes the score true, holding the work's lock."""
-    Work.objects.filter(pk=work.pk).update(points=points, **also)
-    if work.assignment.course_id:
-        score = {"points": points, "maximum": paper_of(work.assignment).rules.max_points}
-        if not Score.objects.filter(work=work).update(**score, version=F("version") + 1, is_waiting=True):
-            Score.objects.create(work=work, **score)
+def record_scores(assignment: Assignment, works: Sequence[Work], *also: str) -> None:
+    """Saves their points and `also` these fields. Hold their locks, in the transaction that makes it true."""
+    # An upsert, as `bulk_update` takes many times as long.
+    Work.objects.bulk_create(
+        works, update_conflicts=True, unique_fields=["pk"], update_fields=["points", *also]
+    )
+    if assignment.course_id:
+        most = paper_of(assignment).rules.max_points
+        Score.objects.bulk_create(
+            (
+                Score(work_id=each.pk, assignment_id=assignment.pk, points=each.points or 0, maximum=most)
+                for each in works
+            ),
+            update_conflicts=True,
+            unique_fields=["pk"],
+            update_fields=["points", "maximum", "version", "is_waiting"],
+        )
 
 
 def open_solution(work: Work, now: datetime) -> bool:
     with writing():
-        if not timetable.shows_solution(locked(work), now):
+        if not releasing.shows_solution(locked(work), now):
             return False
         Work.objects.filter(pk=work.pk).update(saw_solution=True)
     return True

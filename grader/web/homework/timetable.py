@@ -1,15 +1,16 @@
-"""When a student may submit, and when they may see their score and the solution."""
+"""When a student may submit, and when they may see their score."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet
 
-from grader.web.homework.models import Assignment, Release, Terms, Work
-from grader.web.homework.papers import paper_of
+from grader.web.homework.models import Assignment, Release, Selection, Terms, Work
 
 Stage = Literal["early", "open", "used up", "solved", "closed"]
+# An LMS does not say when an instructor cancels an activity before saving it.
+ABANDONED_AFTER = timedelta(days=120)
 
 
 def local(zone: str, time: datetime | None) -> datetime | None:
@@ -52,25 +53,25 @@ def shows_score(work: Work, now: datetime) -> bool:
     return work.assignment.shows_score or (work.assignment.release != Release.HELD and is_over(work, now))
 
 
-def shows_solution(work: Work, now: datetime) -> bool:
-    assignment = work.assignment
-    if assignment.release == Release.HELD or not is_over(work, now):
-        return False
-    # Where all have the same data, one student's solution is also that of anyone with an extension.
-    return not (paper_of(assignment).shares_data and assignment.work_set.filter(extension__gte=now).exists())
+def showing_scores(now: datetime) -> QuerySet[Assignment]:
+    """Those in which `shows_score` holds for students with no extension."""
+    return Assignment.objects.filter(Q(shows_score=True) | (_ended(now) & ~Q(release=Release.HELD)))
 
 
-def scores_shown(now: datetime) -> Q:
-    """`shows_score` as a filter on the outbox: an LMS shows students whatever it is sent."""
-    is_released = Q(work__assignment__release=Release.NOW) | Q(
-        work__assignment__release=Release.AFTER_DUE, work__assignment__due__lt=now
-    )
-    is_past_extension = Q(work__extension=None) | Q(work__extension__lt=now)
-    return Q(work__assignment__shows_score=True) | (is_released & is_past_extension)
+def running(now: datetime) -> Q:
+    """Assignments that have not ended for every student."""
+    return ~_ended(now) | Q(pk__in=Work.objects.filter(extension__gte=now).values("assignment"))
 
 
 def unreleased(now: datetime) -> QuerySet[Assignment]:
     """Those whose solutions some student may not yet see."""
-    is_running = Q(release=Release.AFTER_DUE) & (Q(due=None) | Q(due__gte=now))
-    extended = Work.objects.filter(extension__gte=now).values("assignment")
-    return Assignment.objects.filter(is_running | Q(release=Release.HELD) | Q(pk__in=extended))
+    return Assignment.objects.filter(running(now) | Q(release=Release.HELD))
+
+
+def unopened(now: datetime) -> QuerySet[Selection]:
+    """Work that is set in an LMS, which nobody has launched yet."""
+    return Selection.objects.filter(~_ended(now), assignment=None, picked__gt=now - ABANDONED_AFTER)
+
+
+def _ended(now: datetime) -> Q:
+    return Q(release=Release.NOW) | Q(due__lt=now)

@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 from msgspec import structs
 
-from grader.web.homework import passes, submitting, timetable
+from grader.web.homework import passes, releasing, submitting, timetable
 from grader.web.homework.models import Attempt, Work
 from grader.web.homework.papers import Answers, answers_in, decisions_of, enrolled_of, paper_of, submissions
 from grader.web.homework.passes import Refusal, confidential, student_address
@@ -81,7 +81,7 @@ def _page(
         points=work.points if timetable.shows_score(work, now) else None,
         max_points=paper.rules.max_points,
         address=student_address(key),
-        solution=student_address(key, "solution") if timetable.shows_solution(work, now) else "",
+        solution=student_address(key, "solution") if releasing.shows_solution(work, now) else "",
         saw_solution=work.saw_solution,
     )
 
@@ -97,6 +97,6 @@ def solution(request: HttpRequest) -> HttpResponse:
         raise Refusal("not released")
     assignment, enrolled = work.assignment, enrolled_of(work)
     paper = paper_of(assignment)
-    result = paper.mark(enrolled, submissions(assignment, work), decisions_of(assignment))
+    result = paper.mark(enrolled, submissions([work]), decisions_of(assignment, [work]))
     (pack,) = paper.documents.packs([enrolled])
     return passes.document(paper.documents.feedback(pack, result), student_address(key))

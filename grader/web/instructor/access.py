@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any
-from urllib.parse import urlencode
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -39,7 +38,8 @@ class Staff:
         return found
 
     def url(self, name: str, *args: object) -> str:
-        return pages.url(name, *args) + (f"?{urlencode({'key': self.key})}" if self.key else "")
+        address = pages.url(name, *args)
+        return pages.with_query(address, key=self.key) if self.key else address
 
 
 def enter(request: HttpRequest, course: Course, address: str, linking: object = None) -> HttpResponse:
@@ -50,7 +50,7 @@ def enter(request: HttpRequest, course: Course, address: str, linking: object = 
     """
     cookie = f"staff-{secrets.token_hex(4)}" if request.headers.get("Sec-Fetch-Dest") == "document" else ""
     key = passes.sign("staff", [str(course.pk), cookie, linking])
-    response = HttpResponseRedirect(f"{address}?{urlencode({'key': key})}", status=303)
+    response = HttpResponseRedirect(pages.with_query(address, key=key), status=303)
     if cookie:
         lifetime, is_secure = passes.LIFETIMES["staff"], request.is_secure()
         response.set_signed_cookie(

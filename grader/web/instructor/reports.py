@@ -2,26 +2,44 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
+from msgspec import structs
 
 from grader.course import gradebooks
-from grader.course.record import Record
+from grader.course.record import Enrolled, Record
 from grader.course.report import class_report, report_page
 from grader.course.result_files import grades_table, marks_table
-from grader.course.results import Result, mark_class
+from grader.course.results import Result, mark_class, newest
 from grader.errors import GraderError
+from grader.tables import csv_text
 from grader.web import pages
-from grader.web.homework import folders, passes
+from grader.web.homework import passes
 from grader.web.homework.models import Assignment
-from grader.web.homework.papers import decisions_of, record_of, submissions
+from grader.web.homework.papers import decisions_of, in_groups, paper_of, record_of, submissions
 from grader.web.homework.passes import Refusal
 from grader.web.instructor.access import Staff, for_staff
 
 
 def _marked(assignment: Assignment) -> tuple[Record, list[Result]]:
-    record = record_of(assignment, assignment.work_set.order_by("pk"))
-    if not record.students:
+    students: list[Enrolled] = []
+    results: list[Result] = []
+    for works in in_groups(assignment):
+        record = record_of(assignment, works)
+        students += record.students
+        results += mark_class(record, submissions(works), decisions_of(assignment, works))
+    if not students:
         raise Refusal("no students", 404)
-    return record, mark_class(record, submissions(assignment), decisions_of(assignment))
+    return structs.replace(record, students=tuple(students)), results
+
+
+def _answers_table(assignment: Assignment) -> str:
+    """The attempts that count, as `grader grade` reads them."""
+    keys = paper_of(assignment).keys
+    rows = (
+        [student, *map(submission.answers.get, keys)]
+        for works in in_groups(assignment)
+        for student, submission in newest(submissions(works)).items()
+    )
+    return csv_text(["student", *keys], rows)
 
 
 @for_staff
@@ -36,7 +54,9 @@ def report(request: HttpRequest, staff: Staff, number: int) -> HttpResponse:
 def download(request: HttpRequest, staff: Staff, number: int, name: str) -> HttpResponse:
     assignment, content = staff.assignment(number), b""
     if name == "links" and assignment.folder:
-        content = folders.links_table(assignment, pages.site_address(request)).encode()
+        content = passes.links_table(assignment, pages.site_address(request)).encode()
+    elif name == "answers" and assignment.folder:
+        content = _answers_table(assignment).encode()
     elif name in ("grades", "marks"):
         content = (grades_table if name == "grades" else marks_table)(*_marked(assignment)).encode()
     elif name in gradebooks.IMPORT_STEPS:

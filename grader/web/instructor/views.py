@@ -5,7 +5,8 @@ from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q
+from django.core.paginator import Paginator
+from django.db.models import Count, F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.utils import timezone
@@ -16,8 +17,8 @@ from grader.course.roster import Student
 from grader.errors import GraderError
 from grader.practice.drill import drawing
 from grader.web import pages
-from grader.web.homework import deciding, timetable
-from grader.web.homework.models import Assignment, Score, Work, new_key
+from grader.web.homework import deciding, releasing, timetable
+from grader.web.homework.models import Assignment, Work, new_key
 from grader.web.homework.papers import (
     answers_in,
     decisions_of,
@@ -31,7 +32,7 @@ from grader.web.instructor.access import Staff, for_staff
 from grader.web.instructor.forms import ExtensionForm, TermsForm, number_in, revision, rule_fields
 from grader.web.lti import outbox
 
-LONGEST_REASON = 1_000
+LONGEST_REASON, ROWS_ON_A_PAGE = 1_000, 500
 
 
 class Row(NamedTuple):
@@ -39,6 +40,10 @@ class Row(NamedTuple):
     student: Student
     delivery: str
     problem: str
+
+    @property
+    def has_only_a_draft(self) -> bool:
+        return not self.work.attempts_used and any(answers_in(self.work.draft).values())
 
 
 def _page(request: HttpRequest, staff: Staff, template: str, **context: Any) -> HttpResponse:
@@ -49,29 +54,38 @@ def _page(request: HttpRequest, staff: Staff, template: str, **context: Any) -> 
         csrf="" if staff.key else get_token(request),
         said=request.GET.get("said", ""),
         local=timetable.local,
+        with_query=pages.with_query,
         **context,
     )
 
 
 def _done(address: str, said: str) -> HttpResponse:
-    return HttpResponseRedirect(f"{address}{'&' if '?' in address else '?'}said={said}", status=303)
+    return HttpResponseRedirect(pages.with_query(address, said=said), status=303)
 
 
-def _row(work: Work, score: Score | None, now: datetime) -> Row:
-    if not score or not score.is_waiting:
-        delivery = "sent" if score else ""
+def _works(assignment: Assignment) -> QuerySet[Any]:
+    """With the state of their scores, which is None where there is no score."""
+    return assignment.work_set.annotate(
+        is_waiting=F("score__is_waiting"), failures=F("score__failures"), problem=F("score__problem")
+    )
+
+
+def _row(work: Any, now: datetime) -> Row:
+    if not work.is_waiting:
+        delivery = "" if work.is_waiting is None else "sent"
     elif not work.assignment.line_item:
         delivery = "no column"
     elif not timetable.shows_score(work, now):
         delivery = "held"
     else:
-        delivery = "retrying" if score.failures else "waiting"
-    return Row(work, student_of(work), delivery, score.problem if score else "")
+        delivery = "retrying" if work.failures else "waiting"
+    return Row(work, student_of(work), delivery, work.problem or "")
 
 
 @for_staff
 def home(request: HttpRequest, staff: Staff) -> HttpResponse:
-    counted = staff.assignments().annotate(
+    listed = staff.assignments().values("pk", "title", "zone", "due")
+    counted = listed.annotate(
         students=Count("work"), submitted=Count("work", filter=Q(work__attempts_used__gt=0))
     )
     return _page(request, staff, "home", assignments=list(counted.order_by("-pk")))
@@ -89,8 +103,8 @@ def assignment(request: HttpRequest, staff: Staff, number: int) -> HttpResponse:
         terms = form.cleaned_data | {"title": form.cleaned_data["title"] or found.title}
         Assignment.objects.filter(pk=number).update(**terms)
         return _done(address, "saved")
-    now, scores = timezone.now(), {each.pk: each for each in Score.objects.filter(work__assignment=found)}
-    rows = [_row(work, scores.get(work.pk), now) for work in found.work_set.defer("draft")]
+    now = timezone.now()
+    rows = [_row(work, now) for work in _works(found)]
     rows.sort(key=lambda row: (row.student.name or row.student.id).casefold())
     return _page(
         request,
@@ -99,8 +113,9 @@ def assignment(request: HttpRequest, staff: Staff, number: int) -> HttpResponse:
         assignment=found,
         form=form,
         error=bool(form.errors),
-        rows=rows,
-        has_ended=timetable.has_ended(found, now),
+        rows=Paginator(rows, ROWS_ON_A_PAGE).get_page(request.GET.get("page")),
+        is_released=releasing.is_released(found, now),
+        is_set_elsewhere=releasing.is_set_elsewhere(found, now),
         submitted=sum(row.work.attempts_used > 0 for row in rows),
         saw_solution=sum(row.work.saw_solution for row in rows),
         deliveries=Counter(row.delivery for row in rows if row.delivery),
@@ -111,7 +126,7 @@ def assignment(request: HttpRequest, staff: Staff, number: int) -> HttpResponse:
 @for_staff
 def student(request: HttpRequest, staff: Staff, number: int, place: int) -> HttpResponse:
     found, given = staff.assignment(number), request.POST
-    if not (work := found.work_set.filter(pk=place).first()):
+    if not (work := _works(found).filter(pk=place).first()):
         raise Refusal("not yours", 404)
     address, form, error = staff.url("student", number, place), ExtensionForm(work), ""
     try:
@@ -136,15 +151,15 @@ def student(request: HttpRequest, staff: Staff, number: int, place: int) -> Http
                 return _done(staff.url("assignment", number), "erased")
     except GraderError as refused:
         error = str(refused)
-    paper, received = paper_of(found), submissions(found, work)
-    explained = explanation(record_of(found, [work]), received, decisions_of(found), work.student)
+    paper, received = paper_of(found), submissions([work])
+    explained = explanation(record_of(found, [work]), received, decisions_of(found, [work]), work.student)
     draft = answers_in(work.draft)
     return _page(
         request,
         staff,
         "student",
         assignment=found,
-        row=_row(work, Score.objects.filter(work=work).first(), timezone.now()),
+        row=_row(work, timezone.now()),
         form=form,
         error=error or bool(form.errors),
         given=given.dict(),

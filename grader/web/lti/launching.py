@@ -3,7 +3,6 @@
 import secrets
 import time
 from typing import Annotated, Any
-from urllib.parse import urlencode
 
 import jwt
 import msgspec
@@ -19,6 +18,7 @@ from grader.web.homework import passes
 from grader.web.homework.models import Platform, UsedNonce
 from grader.web.homework.passes import Refusal
 from grader.web.lti.fetching import NotFetched, PlatformSession
+from grader.web.pages import with_query
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 _MEMBER = "http://purl.imsglobal.org/vocab/lis/v2/membership"
@@ -104,7 +104,7 @@ def login_address(given: QueryDict, launch_url: str) -> str:
         "state": passes.sign("login", [found[0].pk, nonce]),
         "nonce": nonce,
     } | {hint: given[hint] for hint in ("login_hint", "lti_message_hint") if hint in given}
-    return f"{registration.auth_url}{'&' if '?' in registration.auth_url else '?'}{urlencode(query)}"
+    return with_query(registration.auth_url, **query)
 
 
 _key_sets: dict[str, tuple[Any, float]] = {}

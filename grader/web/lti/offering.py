@@ -9,13 +9,12 @@ from msgspec import structs
 
 from grader.course.record import Record
 from grader.errors import GraderError
-from grader.exercise.bank import list_exercises
 from grader.exercise.loading import BANK, load_problem_set
+from grader.practice.catalogue import easiest_first
 from grader.web import site
-from grader.web.homework.folders import identity
 
 MOST_EXERCISES = 10
-_bank = cache(list_exercises)
+_bank = cache(easiest_first)
 
 
 class Offer(NamedTuple):
@@ -26,7 +25,7 @@ class Offer(NamedTuple):
 
 
 def _folders() -> dict[str, Record]:
-    return {f"folder:{identity(record)[:16]}": record for record in site.records()}
+    return {f"folder:{identity[:16]}": record for identity, record in site.folders().items()}
 
 
 def topics() -> dict[str, list[Offer]]:
@@ -44,7 +43,7 @@ def record_of(chosen: Sequence[str], title: str) -> Record:
     folders, names = _folders(), list(dict.fromkeys(chosen))
     if len(names) == 1 and names[0] in folders:
         record = folders[names[0]]
-        return structs.replace(record, seed="", students=(), title=title or record.title)
+        return structs.replace(record, seed="", title=title or record.title)
     if not 1 <= len(names) <= MOST_EXERCISES or not set(names) <= {each.name for each in _bank()}:
         raise GraderError(
             f"Tick from 1 to {MOST_EXERCISES} exercises, or one prepared assignment on its own."

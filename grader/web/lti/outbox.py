@@ -8,13 +8,15 @@ moment of its claim, so that the LMS refuses a late arrival in favour of anythin
 import logging
 import random
 import time
+import uuid
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from threading import Thread
-from typing import Final, NoReturn
+from typing import Any, Final, NoReturn
 
 from django.conf import settings
 from django.db import close_old_connections
-from django.db.models import Case, F, When
+from django.db.models import Case, Exists, F, OuterRef, When
 from django.utils import timezone
 from pylti1p3.assignments_grades import AssignmentsGradesService
 from pylti1p3.exception import LtiServiceException
@@ -22,7 +24,7 @@ from pylti1p3.grade import Grade
 from pylti1p3.service_connector import ServiceConnector
 
 from grader.web.homework.models import Assignment, Platform, Score
-from grader.web.homework.timetable import scores_shown
+from grader.web.homework.timetable import showing_scores
 from grader.web.homework.writing import writing
 from grader.web.lti.fetching import NotFetched, PlatformSession
 
@@ -45,21 +47,9 @@ class Sender:
         self._connectors: dict[int, tuple[ServiceConnector, float]] = {}
 
     def deliver_some(self, most: int = BATCH) -> int:
-        """Try the scores that have waited longest, and say how many this sender took."""
-        now = timezone.now()
-        due = Score.objects.filter(scores_shown(now), is_waiting=True, not_before__lte=now)
-        rows = due.exclude(work__assignment__line_item="").order_by("not_before")
-        batch = list(
-            rows.annotate(
-                student=F("work__student"),
-                line_item=F("work__assignment__line_item"),
-                platform=F("work__assignment__course__platform"),
-            )[:BATCH]
-        )
-        # Other senders have much the same batch.
-        random.shuffle(batch)
-        taken = 0
-        for score in batch:
+        """Try some of the scores that have waited longest, and say how many this sender took."""
+        now, taken = timezone.now(), 0
+        for score in _due(now):
             # What was read goes stale behind a slow LMS: a link may be replaced, or its scores held back.
             if taken == most or (taken and (timezone.now() - now).total_seconds() > IDLE_SECONDS):
                 break
@@ -133,6 +123,26 @@ class Sender:
             most = 1 if time.process_time() - before > BUSY_SHARE * pause else BATCH
 
 
+def _due(now: datetime) -> Iterator[Any]:
+    """An assignment at a time, so that the scores that are held back are never read."""
+    waiting = Score.objects.filter(is_waiting=True, not_before__lte=now)
+    # An LMS shows students whatever it is sent.
+    ready = (
+        showing_scores(now).exclude(line_item="").filter(Exists(waiting.filter(assignment=OuterRef("pk"))))
+    )
+    for assignment, shows_score in list(ready.order_by("?").values_list("pk", "shows_score")):
+        own = waiting.filter(assignment=assignment).annotate(
+            student=F("work__student"),
+            line_item=F("assignment__line_item"),
+            platform=F("assignment__course__platform"),
+        )
+        shown = own if shows_score else own.exclude(work__extension__gte=now)
+        batch = list(shown.order_by("not_before")[:BATCH])
+        # Other senders have much the same batch.
+        random.shuffle(batch)
+        yield from batch
+
+
 def _grade(score: Score, student: str, stamp: datetime) -> Grade:
     """Always a whole score: Moodle clears the grade on one that is pending or has no points."""
     return (
@@ -150,9 +160,13 @@ def _claim_length() -> timedelta:
     return timedelta(seconds=TIMEOUTS_IN_A_CLAIM * settings.GRADER_LMS_TIMEOUT)
 
 
+def queue_again(assignment: Assignment) -> None:
+    assignment.score_set.update(version=uuid.uuid4(), is_waiting=True)
+
+
 def hurry(assignment: Assignment) -> None:
     """Cut short the long pauses. A shorter one may be a claim, and is left to run."""
-    now, scores = timezone.now(), Score.objects.filter(work__assignment=assignment)
+    now, scores = timezone.now(), assignment.score_set.filter(is_waiting=True)
     scores.filter(not_before__gt=now + _claim_length()).update(not_before=now, failures=0)
 
 

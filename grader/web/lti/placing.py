@@ -2,17 +2,16 @@
 
 import secrets
 
-from django.db import transaction
 from django.utils import timezone
 from msgspec import json, structs
 
-from grader.course.record import Record
 from grader.course.roster import Student
-from grader.web.homework import deciding, timetable
-from grader.web.homework.models import Assignment, Course, Platform, Release, Selection, Work
-from grader.web.homework.papers import enrolled_of, paper_of, rules_of
+from grader.web.homework import timetable
+from grader.web.homework.models import Assignment, Course, Issued, Platform, Release, Selection, Work
+from grader.web.homework.papers import paper_of, rules_in, rules_of, student_of
+from grader.web.homework.writing import writing
+from grader.web.lti import outbox
 from grader.web.lti.launching import Claims
-from grader.web.lti.outbox import SCORE_SCOPE
 
 # The custom parameter that holds a selection's key.
 PARAMETER = "selection"
@@ -43,12 +42,16 @@ def assignment_for(course: Course, claims: Claims) -> Assignment | None:
     if claims.link.title and claims.link.title != assignment.title:
         same_link.filter(pk=assignment.pk).update(title=claims.link.title)
     grading = claims.grading
-    if grading and SCORE_SCOPE in grading.scope and grading.lineitem not in (None, "", assignment.line_item):
-        with transaction.atomic():
+    if (
+        grading
+        and outbox.SCORE_SCOPE in grading.scope
+        and grading.lineitem not in (None, "", assignment.line_item)
+    ):
+        with writing():
             # Where other exercises were picked for this link, the old ones no longer write to its column.
             same_link.update(line_item="")
             same_link.filter(pk=assignment.pk).update(line_item=grading.lineitem)
-            deciding.send_again(assignment)
+            outbox.queue_again(assignment)
     return assignment
 
 
@@ -59,7 +62,7 @@ def _terms(selection: Selection, course: Course) -> dict[str, object]:
     if is_late_copy or selection.course_id != course.pk:
         # A copy has the original's dates, by which its solutions would already be out.
         terms |= {"opens": None, "due": None, "release": Release.AFTER_DUE}
-    rules = json.decode(selection.rules, type=Record)
+    rules = rules_in(selection.rules)
     return terms | {"rules": rules_of(structs.replace(rules, seed=secrets.token_hex(16)))}
 
 
@@ -74,8 +77,13 @@ def work_for(assignment: Assignment, claims: Claims) -> Work:
         lms="lti",
     )
     if not (work := assignment.work_set.filter(student=student.id).first()):
-        enrolled = json.encode(paper_of(assignment).issue(student))
-        work, _ = assignment.work_set.get_or_create(student=student.id, defaults={"enrolled": enrolled})
-    if (stored := enrolled_of(work)).student != student:
-        Work.objects.filter(pk=work.pk).update(enrolled=json.encode(structs.replace(stored, student=student)))
+        variants = json.encode(paper_of(assignment).issue(student.id))
+        with writing():
+            work, is_new = assignment.work_set.get_or_create(
+                student=student.id, defaults={"person": json.encode(student)}
+            )
+            if is_new:
+                Issued.objects.create(work=work, variants=variants)
+    if student_of(work) != student:
+        Work.objects.filter(pk=work.pk).update(person=json.encode(student))
     return work

@@ -1,7 +1,7 @@
 """The addresses that an LMS calls. Each request carries a token or key of its own, in place of CSRF's."""
 
 import math
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import msgspec
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -141,7 +141,7 @@ def register(request: HttpRequest) -> HttpResponse:
     return pages.page(
         "lti/register",
         status=422 if error else 200,
-        address=f"{pages.url('lti-register')}?{urlencode({'key': key})}",
+        address=pages.with_query(pages.url("lti-register"), key=key),
         lms=invitation.origin,
         ours=ours,
         configuration=configuration,

@@ -145,7 +145,7 @@ def test_an_erased_student_leaves_no_trace_and_does_not_return(
     assert "Lovelace" not in admin.personal_links(built.folder)
     assert client.get(links["ada"]).status_code == 404 and client.get(links["bo"]).status_code == 200
     assert not models.Attempt.objects.exists()
-    assert b"Copied" not in bytes(models.Assignment.objects.get().decisions)
+    assert [bytes(each.decisions) for each in models.Work.objects.all()] == [b"{}"]
 
 
 def test_a_link_can_be_replaced(client, links, ada, post):
@@ -158,6 +158,64 @@ def test_taking_a_folder_in_again_keeps_a_regrade_made_here(admin, built, home, 
     post(f"{home}regrade/", {"do": "apply", "points.birth-weight.b1": "6"})
     admin.personal_links(built.folder)
     assert "Out of 10" in client.get(home).text
+
+
+def test_a_regrade_in_the_folder_keeps_the_rules_that_were_changed_only_here(
+    admin, built, home, post, client, tmp_path
+):
+    post(f"{home}regrade/", {"do": "apply", "points.birth-weight.b1": "6", "drop.birth-weight.b0": "on"})
+    folder = shutil.copytree(built.folder, tmp_path / "hw")
+    for change, most in (({"drop": "b1"}, 3), ({"restore": "b1"}, 9)):
+        grader.regrade(folder, **change)
+        admin.personal_links(folder)
+        assert f"Out of {most}" in client.get(home).text
+
+
+def test_a_submission_during_a_regrade_is_taken_and_regraded(links, right, client, home, models, monkeypatch):
+    from django.db import connection
+
+    from grader.course.rules import revised
+    from grader.web.homework import deciding
+
+    client.post(links["ada"], right("ada"))
+    late = [right("bo", sigma2="99")]
+
+    def revise(record):
+        if late:
+            assert not connection.in_atomic_block
+            assert client.post(links["bo"], late.pop()).status_code == 303
+        return revised(record, drop=["birth-weight.sigma2", "birth-weight.b0"])
+
+    monkeypatch.setattr("grader.web.homework.papers.GROUP_STUDENTS", 1)
+    deciding.regrade(models.Assignment.objects.get(), revise)
+    assert dict(models.Work.objects.values_list("student", "points")) == {"ada": 2, "bo": 2}
+
+
+def test_an_override_during_a_submission_is_not_missed(right, ada, post, models, days):
+    from grader.web.homework.submitting import submit
+
+    work = models.Work.objects.select_related("assignment").get(student="ada")
+    post(ada, {"do": "override", "part": "birth-weight.b0", "points": "1", "reason": "Excused"})
+    submit(work, {"birth-weight.b1": right("ada")["answer.birth-weight.b1"]}, days(0))
+    assert models.Work.objects.get(student="ada").points == 2
+
+
+def test_the_answers_can_be_marked_in_the_folder(client, links, right, home, built, terms, tmp_path):
+    terms(attempts=2)
+    client.post(links["ada"], right("ada", b1="9"))
+    client.post(links["ada"], right("ada", b1="=0.2", b0="-4,5 kg", sigma2="+3"))
+    (tmp_path / "answers.csv").write_bytes(client.get(f"{home}answers.csv").content)
+    folder = shutil.copytree(built.folder, tmp_path / "hw")
+    grader.grade(folder, tmp_path / "answers.csv", feedback=False)
+    assert client.get(f"{home}marks.csv").content == (folder / "results/marks.csv").read_bytes()
+
+
+def test_a_long_list_is_in_pages_and_shows_who_has_only_a_draft(client, links, right, home, monkeypatch):
+    monkeypatch.setattr("grader.web.instructor.views.ROWS_ON_A_PAGE", 1)
+    client.post(links["bo"], right("bo") | {"do": "save"})
+    first = client.get(home).text
+    assert "0 of 2" in first and f'{home}?page=2"' in first and "Draft, not" not in first
+    assert "Draft, not" in client.get(f"{home}?page=2").text
 
 
 def test_erasing_refuses_an_id_that_two_people_have(client, admin, links, lms, link):

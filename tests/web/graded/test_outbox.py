@@ -25,7 +25,7 @@ def test_only_a_submission_sends_a_score_and_just_once(lms, submit, deliver, cli
 
 
 def test_a_submission_and_its_score_are_stored_together_or_not_at_all(submit, models, monkeypatch):
-    monkeypatch.setattr(models.Score, "save", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(models.Score.objects, "bulk_create", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         submit()
     assert not models.Attempt.objects.exists() and models.Work.objects.get().attempts_used == 0
@@ -126,3 +126,11 @@ def test_overrides_and_regrades_reach_the_lms(client, lms, submit, deliver, staf
     client.post(staff, {"do": "send"})
     deliver()
     assert lms.history[ADA] == [4 / 5, 3 / 4, 3 / 4]
+
+
+def test_a_new_grade_column_gets_every_score(client, lms, link, submit, deliver):
+    submit()
+    deliver()
+    moved = link[f"{GRADING}claim/endpoint"] | {"lineitem": f"{lms.url}/items/2?type_id=1"}
+    lms.launch(client, "bo", claims=link | {f"{GRADING}claim/endpoint": moved})
+    assert (deliver(), lms.grades["2", "ada"]) == (1, 1)

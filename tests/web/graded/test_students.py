@@ -116,12 +116,12 @@ def test_before_release_no_reply_depends_on_the_key(client, links, right, terms,
         return points, [(each.status_code, re.sub("<time.*?</time>", "", each.text)) for each in replies]
 
     true_points, true_replies = visit()
-    (variant,) = (enrolled := enrolled_of(work)).variants
+    (variant,) = enrolled_of(work).variants
     questions = tuple(
         structs.replace(each, key=(900.0,), band=((899.0, 901.0),), mistakes=()) for each in variant.questions
     )
-    work.enrolled = json.encode(
-        structs.replace(enrolled, variants=(structs.replace(variant, questions=questions),))
+    models.Issued.objects.filter(work=work).update(
+        variants=json.encode([structs.replace(variant, questions=questions)])
     )
     work.save()
     other_points, other_replies = visit()
@@ -141,17 +141,49 @@ def test_the_solution_comes_at_release_and_ends_submitting(client, links, right,
     assert [client.post(links[name], right(name)).status_code for name in links] == [409, 303]
 
 
-def test_shared_data_are_never_practice_and_wait_for_the_last_extension(
-    client, admin, models, terms, days, exercise_file, tmp_path
-):
-    from django.test import override_settings
-
+@pytest.fixture
+def on_a_whole_file(admin, exercise_file, tmp_path):
+    """Builds a folder, and gives the address of its first student's solution."""
     rows = "".join(f"{x},{2 * x + (7 * x) % 5}\n" for x in range(1, 13))
     (tmp_path / "fixed.csv").write_text(f"rain,crop\n{rows}", encoding="utf-8")
     data = dict.fromkeys(["n", "beta0", "beta1", "sigma"]) | {"file": "fixed.csv"}
     source = exercise_file(data=data | {"x": {"name": "rain"}, "y": {"name": "crop"}}, parts=["b1"])
-    grader.build(source, out=tmp_path / "hw", students=2)
-    first = re.search(r"/homework/\S+", admin.personal_links(tmp_path / "hw"))[0].replace("?", "solution/?")
+
+    def build(name):
+        grader.build(source, out=tmp_path / name, students=2)
+        return re.search(r"/homework/\S+", admin.personal_links(tmp_path / name))[0].replace(
+            "?", "solution/?"
+        )
+
+    return build
+
+
+def test_a_shared_solution_waits_for_another_course(
+    client, admin, models, terms, days, on_a_whole_file, tmp_path
+):
+    first = on_a_whole_file("ours")
+    terms(due=days(-2))
+    on_a_whole_file("theirs")
+    ours, theirs = (
+        models.Assignment.objects.filter(pk=each.pk) for each in models.Assignment.objects.order_by("pk")
+    )
+    assert client.post(first).status_code == 200
+    admin.make_login("tess", [tmp_path / "theirs"])
+    assert client.post(first).status_code == 403
+    theirs.update(due=days(-1))
+    assert client.post(first).status_code == 200
+    theirs.get().work_set.update(extension=days(1))
+    assert client.post(first).status_code == 403
+    ours.update(release="now")
+    assert client.post(first).status_code == 200
+
+
+def test_shared_data_are_never_practice_and_wait_for_the_last_extension(
+    client, models, terms, days, on_a_whole_file, tmp_path
+):
+    from django.test import override_settings
+
+    first = on_a_whole_file("hw")
     with override_settings(GRADER_FOLDERS=(str(tmp_path / "hw"),)):
         assert "Rainfall and yield" not in client.get("/").text
     terms(due=days(-2))
@@ -179,3 +211,33 @@ def test_a_folder_can_move_gain_students_and_be_regraded(client, links, right, a
     table = admin.personal_links(moved)
     assert links["ada"] in table and table.count("/homework/") == 3
     assert score_on(client.get(links["ada"])) == "3 of 3"
+
+
+def test_a_folder_built_again_with_the_same_seed(client, admin, exercise_file, tmp_path):
+    def links_to(name, students, **changes):
+        source = exercise_file(**changes)
+        grader.build(source, out=tmp_path / name, students=list(map(Student, students)), seed="same")
+        return admin.personal_links(tmp_path / name)
+
+    links_to("first", "ab", parts=["b1", "b0"])
+    assert "\nc," in links_to("roster", "acb", parts=["b1", "b0"])
+    with pytest.raises(grader.GraderError, match="without --seed"):
+        links_to("parts", "ab", parts=["b0", "b1"])
+    with pytest.raises(grader.GraderError, match="`story` has changed"):
+        links_to("story", "ab", parts=["b1", "b0"], story="Another story.")
+
+
+def test_a_student_who_is_erased_while_submitting_is_told(client, admin, links, right, monkeypatch):
+    from grader.web.homework.papers import Paper
+
+    mark = Paper.mark
+    monkeypatch.setattr(Paper, "mark", lambda *given: admin.erase(admin.work_of("ada")) or mark(*given))
+    reply = client.post(links["ada"], right("ada"))
+    assert reply.status_code == 404 and "erased" in reply.text
+
+
+def test_blocking_a_platform_ends_its_students_passes(client, admin, lms, link):
+    address = lms.launch(client, "ada", claims=link)
+    for is_trusted, status in ((False, 404), (True, 200)):
+        admin.set_trust(admin.platforms()[0].number, is_trusted)
+        assert client.get(address).status_code == status

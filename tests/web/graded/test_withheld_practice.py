@@ -32,9 +32,17 @@ def test_a_folders_choice_questions_leave_practice_until_all_may_see_the_solutio
 
 
 def test_an_exercise_of_choices_alone_is_withheld_while_an_lms_sets_it(client, lms, terms):
-    lms.launch(client, "ada", claims=lms.add_link(client, "unusual-fish"))
+    link = lms.add_link(client, "unusual-fish")
+    assert client.get("/practice/unusual-fish/1/").status_code == 404
+    lms.launch(client, "ada", claims=link)
     refused = client.get("/practice/unusual-fish/1/")
     assert refused.status_code == 404 and "set as graded work" in refused.text
     assert "unusual-fish" not in client.get("/").text
     terms(release="now")
+    assert client.get("/practice/unusual-fish/1/").status_code == 200
+
+
+def test_an_activity_that_was_never_saved_does_not_withhold_for_ever(client, lms, models, days):
+    lms.add_link(client, "unusual-fish")
+    models.Selection.objects.update(picked=days(-121))
     assert client.get("/practice/unusual-fish/1/").status_code == 200
