@@ -180,11 +180,11 @@ def test_links_lead_somewhere(name):
 
 def test_what_can_be_typed_is_read_and_what_is_refused_is_not():
     accepted, refused = PAGES["typing.md"].read_text(encoding="utf-8").split("\n## ")[1:3]
-    units, options = ("kg", "week"), ("Reject H₀", "Do not reject H₀")
+    units, options = ("kg", "week", "£1000"), ("Reject H₀", "Do not reject H₀")
     boxes = {
         "Number": Box("number", units),
         "p-value, r, R²": Box("probability"),
-        "Interval": Box("interval"),
+        "Interval": Box("interval", units),
         "Equation": Box("equation", x_names=("ga",), y_names=("weight",)),
         "Choice": Box("choice", options=options),
     }
