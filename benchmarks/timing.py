@@ -39,4 +39,4 @@ def grader(*arguments: object, runs: int = 3, removing: Path | None = None) -> T
 def report(name: str, timing: Timing, target: float | None = None) -> None:
     verdict = f"target {target:g} s: {'met' if timing.seconds <= target else 'MISSED'}" if target else ""
     seconds, cpu_seconds, megabytes = timing
-    print(f"{name:<48}{seconds:7.2f} s {cpu_seconds:7.2f} s CPU {megabytes:6.0f} MB  {verdict}")
+    print(f"{name:<48}{seconds:7.2f} s {cpu_seconds:7.2f} s CPU {megabytes:6.0f} MB  {verdict}", flush=True)

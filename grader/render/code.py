@@ -104,9 +104,9 @@ class Script:
             value = _Source(self._language.operations).apply("log", [Piece(value)]).text
         return self._assign(name, value)
 
-    def text(self, variant: Variant, printed: tuple[list[str], list[str]]) -> str:
-        blueprint = self._blueprint
-        data = [", ".join(column) for column in printed] if len(printed[0]) <= MOST_POINTS_IN_CODE else None
+    def text(self, variant: Variant, printed: Sequence[list[str]]) -> str:
+        """The code holds the `printed` columns, or with none of them reads the student's file."""
+        blueprint, data = self._blueprint, [", ".join(column) for column in printed]
         file = json.dumps(f"{blueprint.name}.csv", ensure_ascii=False)
         opening = self._opening.render(data=data, file=file, x=blueprint.x, y=blueprint.y)
         lines = (line if isinstance(line, str) else self._setting(variant, *line) for line in self._lines)

@@ -7,11 +7,12 @@ import textwrap
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import msgspec
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri
 
 from grader.errors import GraderError
 from grader.render.ticks import Axis, round_axes
@@ -91,6 +92,7 @@ def qq_plot(residuals: ArrayLike, x_title: str = "Normal quantile", y_title: str
     """Sorted residuals against normal quantiles, with the line through the quartiles, as R draws them."""
     y = np.sort(_numbers(residuals, y_title))
     offset = 3 / 8 if len(y) <= 10 else 1 / 2
+    ndtri = scipy.special.ndtri  # slow to load, and no other plot needs it
     x = ndtri((np.arange(1, len(y) + 1) - offset) / (len(y) + 1 - 2 * offset))
     lower, upper = np.quantile(y, [0.25, 0.75]).tolist()
     guide = Line((lower + upper) / 2, (upper - lower) / (2 * float(ndtri(0.75))))
@@ -122,18 +124,18 @@ class _Frame(msgspec.Struct, frozen=True):
     x_axis: Axis
     y_axis: Axis
 
-    def across(self, values: Sequence[float]) -> list[float]:
+    def across(self, values: _Numbers) -> _Numbers:
         low, scale = self.x_axis.low, (self.right - self.left) / (self.x_axis.high - self.x_axis.low)
-        return [self.left + (value - low) * scale for value in values]
+        return self.left + (values - low) * scale
 
-    def down(self, values: Sequence[float]) -> list[float]:
+    def down(self, values: _Numbers) -> _Numbers:
         low, scale = self.y_axis.low, (self.bottom - self.top) / (self.y_axis.high - self.y_axis.low)
-        return [self.bottom - (value - low) * scale for value in values]
+        return self.bottom - (values - low) * scale
 
     def clipped(self, line: Line) -> str:
         """Path data for the part of a line inside the frame. A clip path would need an id."""
         x_ends = (self.x_axis.low, self.x_axis.high)
-        start, end = self.down([line.intercept + line.slope * x for x in x_ends])
+        start, end = self.down(np.array([line.intercept + line.slope * x for x in x_ends])).tolist()
         shares = [0.0, 1.0]
         if start != end:
             shares = sorted(
@@ -172,10 +174,10 @@ def _plot(
     bottom = top + _FRAME_HEIGHT
     frame = _Frame(left, top, right, bottom, x_axis, y_axis)
 
-    x_ticks = [round(place) for place in frame.across(x_axis.ticks)]
-    y_ticks = [round(place) for place in frame.down(y_axis.ticks)]
+    x_ticks = list(map(round, frame.across(np.array(x_axis.ticks)).tolist()))
+    y_ticks = list(map(round, frame.down(np.array(y_axis.ticks)).tolist()))
     x_rows = _wrapped(x_title, right - left)
-    places = list(zip(frame.across(xs), frame.down(ys), strict=True))
+    places = np.column_stack((frame.across(x), frame.down(y)))
     alt = (
         f"{kind} of {y_title} against {x_title}. "
         f"The horizontal axis is marked from {x_axis.labels[0]} to {x_axis.labels[-1]}, "
@@ -193,7 +195,7 @@ def _plot(
         axes=f"M{left} {top}V{bottom}H{right}"
         + "".join([f"M{at} {bottom}v5" for at in x_ticks] + [f"M{left} {at}h-5" for at in y_ticks]),
         guide=frame.clipped(guide) if guide else "",
-        trace="M" + "L".join([f"{across:.1f} {down:.1f}" for across, down in places]) if joined else "",
+        trace="M" + _path("L%.1f %.1f", places)[1:] if joined else "",
         points=_marks(places),
         dot_size=0 if len(places) <= _MOST_RINGS else 3.5 if len(places) <= 2000 else 2,
         lines=tuple(frame.clipped(line) + sample for line, sample in zip(lines, samples, strict=True)),
@@ -251,11 +253,16 @@ def _legend(
     return tuple(texts), samples, (texts[-1][1] if texts else 0) + _LABEL_GAP
 
 
-def _marks(places: Sequence[tuple[float, float]]) -> str:
+def _path(each: str, places: NDArray[np.number[Any]]) -> str:
+    return each * len(places) % tuple(places.ravel().tolist())
+
+
+def _marks(places: _Numbers) -> str:
     if len(places) <= _MOST_RINGS:
-        return "".join([f"M{across:.1f} {down:.1f}m0-3.5a3.5 3.5 0 1 0 .01 0z" for across, down in places])
+        return _path("M%.1f %.1fm0-3.5a3.5 3.5 0 1 0 .01 0z", places)
     # Each dot is a tiny stroke with round caps. Dots on the same spot are written once.
-    return "".join(dict.fromkeys([f"M{across:.0f} {down:.0f}h.1" for across, down in places]))
+    spots = np.rint(places).astype(np.int32)
+    return _path("M%d %dh.1", spots[np.unique(spots.view(np.int64), return_index=True)[1]])
 
 
 def _stacked(rows: Sequence[str], across: int, baseline: int) -> tuple[tuple[int, int, str], ...]:

@@ -73,6 +73,9 @@ class Presenter:
 
     def __init__(self, blueprint: Blueprint, *, exact_typing: bool = False) -> None:
         self.blueprint, self._exact_typing = blueprint, exact_typing
+        data = blueprint.exercise.data
+        self._formats = [f"%.{max(variable.decimals or 0, 0)}f".__mod__ for variable in (data.x, data.y)]
+        self._csv_header = csv_text([blueprint.x.name, blueprint.y.name], ())
         self._model, self._rule, self._how = (
             Writer(blueprint, blueprint.templates.source(f"{name}.md.j2") or "")
             for name in ("model", "rule", "how")
@@ -88,12 +91,8 @@ class Presenter:
         return found
 
     def printed_data(self, variant: Variant) -> tuple[list[str], list[str]]:
-        data = self.blueprint.exercise.data
-        x, y = (
-            [f"{value:.{max(variable.decimals or 0, 0)}f}" for value in values]
-            for variable, values in zip((data.x, data.y), self.blueprint.data_of(variant), strict=True)
-        )
-        return x, y
+        x, y = map(map, self._formats, self.blueprint.data_of(variant))
+        return list(x), list(y)
 
     def _problem(self, variant: Variant, fitted: "_Fitted", column: int) -> Problem:
         blueprint, exercise = self.blueprint, self.blueprint.exercise
@@ -120,7 +119,7 @@ class Presenter:
             y_title=blueprint.y.title,
             displays=tuple(self._display(way, variant, x, y, fitted, column) for way in exercise.show),
             parts=tuple(map(self._asked, blueprint.tasks, variant.questions)),
-            csv=csv_text([blueprint.x.name, blueprint.y.name], zip(x, y, strict=True)),
+            csv=self._csv_header + "\n".join(map(",".join, zip(x, y, strict=True))) + "\n",
         )
 
     def _asked(self, task: Task, question: Question) -> Asked:

@@ -15,7 +15,7 @@ from grader.exercise.variant import Question, Truth, Variant
 from grader.exercise.wording import Context, Writer, line_latex, part_context, point_of, story_context
 from grader.regression.fits import Fits
 from grader.render import plots
-from grader.render.code import scripts
+from grader.render.code import MOST_POINTS_IN_CODE, scripts
 from grader.render.plots import Line, Plot
 from grader.render.problem import Presenter
 from grader.render.working import Outline, Step, Working
@@ -105,8 +105,9 @@ class Solver:
         for column, (variant, worked, (b0, b1, sigma)) in enumerate(
             zip(variants, zip(*parts, strict=True), estimates, strict=True)
         ):
-            truth, printed = variant.truth, self._presenter.printed_data(variant)
-            x, y = (axis[: len(xs[column]), column] for axis in (fits.samples.x, fits.samples.y))
+            truth, n = variant.truth, len(xs[column])
+            printed = self._presenter.printed_data(variant) if n <= MOST_POINTS_IN_CODE else ()
+            x, y = (axis[:n, column] for axis in (fits.samples.x, fits.samples.y))
             lines = [Line(b0, b1, "Fitted line")]
             lines += [Line(truth.beta0, truth.beta1, "True line")] if truth else []
             yield WorkedSolution(
