@@ -17,18 +17,10 @@ from grader.course.answer_folders import (
     is_typed_online,
 )
 from grader.course.answer_forms import Form, PartIndex, Parts, parse_form
-from grader.course.answer_tables import (
-    Entry,
-    Layout,
-    Reading,
-    answer_table,
-    column_for_each_part,
-    first_named,
-    is_blank,
-    unusable_table,
-)
+from grader.course.answer_tables import answer_table, column_for_each_part, is_blank, unusable_table
 from grader.course.answer_times import time_order
 from grader.course.identity import Match
+from grader.course.intake import Entry, Intake, Layout, first_named
 from grader.course.roster import Student
 from grader.course.senders import Sender, Senders, is_receipt, without_markup
 from grader.errors import GraderError
@@ -55,13 +47,12 @@ class Submission(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Collected(msgspec.Struct, frozen=True):
-    """Each student's last submission here is the one that counts. `blank` counts untouched rows and forms."""
+    """Each student's last submission here is the one that counts."""
 
     submissions: tuple[Submission, ...]
     problems: tuple[str, ...]
-    blank: int = 0
     unanswered: tuple[str, ...] = ()
-    """The students whom those blanks name, where that is clear."""
+    """The students whom wholly blank rows and forms name, where that is clear."""
 
 
 def read_answers(
@@ -97,7 +88,7 @@ def read_answers(
         count = "1 row or form has" if blank == 1 else f"{blank} rows or forms have"
         problems.append(f"{count} no answers at all; a blank one is not a submission and replaces nothing.")
     unanswered = tuple(entry.student.id for entry in blanks if entry.student)
-    return Collected(tuple(submissions), tuple(problems), blank, unanswered)
+    return Collected(tuple(submissions), tuple(problems), unanswered)
 
 
 def form_text(upload: Upload) -> str:
@@ -138,7 +129,7 @@ def _in_order(files: list[list[Entry]], problems: list[str]) -> list[Submission]
     return submissions
 
 
-class _Collector(Reading):
+class _Collector(Intake):
     def __init__(
         self, students: Sequence[Student], parts: Parts, folders: Mapping[str, str], layouts: Sequence[Layout]
     ) -> None:

@@ -1,15 +1,12 @@
 """Tables of answers: a spreadsheet, or a Google or Microsoft Forms download."""
 
 import re
-from collections.abc import Callable, Sequence
-from datetime import datetime
-
-import msgspec
 
 from grader.course.answer_forms import PartIndex, repeated
 from grader.course.answer_times import read_time, read_times
 from grader.course.identity import Match, Matcher
-from grader.course.roster import Kind, Student, heading_kind
+from grader.course.intake import Entry, Intake, first_named
+from grader.course.roster import Kind, heading_kind
 from grader.errors import GraderError
 from grader.tables import Row, Table, fold, parse_table, quoted
 
@@ -40,65 +37,6 @@ _ASKS_SOMETHING_ELSE = re.compile(
 _ASKS_WHO = re.compile(r"(?:\d+[.)] )?(?:(?:what is|what's|enter|please enter|type) )?(?:your )?([^(:?]*)")
 
 
-class Entry(msgspec.Struct, frozen=True):
-    """One row or form. `times` has its time under each possible order of day and month, or is empty."""
-
-    student: Student | None
-    answers: dict[str, str]
-    source: str
-    times: tuple[datetime, ...] = ()
-    variants: dict[str, str] = {}
-
-
-class Reading:
-    """What the readers share: the class, the parts, and the problems found so far."""
-
-    def __init__(self, students: Sequence[Student], parts: PartIndex) -> None:
-        self.matcher = Matcher(students)
-        self.parts = parts
-        self.problems: list[str] = []
-        self.guesses: list[str] = []
-
-    def identify(self, claims: Sequence[tuple[str, Match]], source: str) -> Student | None:
-        """Choose among (text, match), most trusted first, and report what is unknown or in conflict."""
-        for position, (text, match) in enumerate(claims):
-            student = match.student
-            if not student or not self._fits_earlier(student, claims[:position]):
-                continue
-            for other_text, other in claims[position + 1 :]:
-                if other.student and other.student != student:
-                    self.problems.append(
-                        f"{source}: {quoted(text)} and {quoted(other_text)} are different students; "
-                        f"the answers count for {quoted(student.id)}. Check whose they are."
-                    )
-                    break
-            if all(other.guess for _, other in claims if other.student == student):
-                self.guesses.append(f"{quoted(text)} as {quoted(student.id)}")
-            return student
-        self.problems.append(f"{source}: {self._why_unknown(claims)}")
-        return None
-
-    @staticmethod
-    def _fits_earlier(student: Student, claims: Sequence[tuple[str, Match]]) -> bool:
-        return all(student in match.candidates for _, match in claims if match.ambiguous)
-
-    def _why_unknown(self, claims: Sequence[tuple[str, Match]]) -> str:
-        if not claims:
-            return "these answers name no student, so they were not marked. Add the student's id."
-        for text, match in claims:
-            if match.ambiguous:
-                ids = " or ".join(quoted(student.id) for student in match.candidates[:5])
-                return f"{quoted(text)} could be {ids}, so these answers were not marked. Give the exact id."
-        names = " / ".join(quoted(text) for text, _ in claims)
-        return f"{names} is not on the roster, so these answers were not marked." + self.matcher.suggest(
-            claims[0][0]
-        )
-
-
-Layout = Callable[[Table, Reading], list[Entry] | None]
-"""Reads one kind of table, or returns None for a table of another kind."""
-
-
 def answer_table(data: bytes, name: str, parts: PartIndex) -> Table:
     """A file's content as a table, found by its headings for students and parts."""
 
@@ -125,9 +63,9 @@ def _who_kind(heading: str) -> Kind | None:
     return heading_kind(question[1]) if question else None
 
 
-def column_for_each_part(table: Table, reading: Reading) -> list[Entry] | None:
+def column_for_each_part(table: Table, intake: Intake) -> list[Entry] | None:
     """The layout with a row for each submission and a column for each part."""
-    parts = _part_columns(table, reading.parts)
+    parts = _part_columns(table, intake.parts)
     if not parts:
         return None
     others = [index for index in range(len(table.header)) if index not in parts]
@@ -135,40 +73,35 @@ def column_for_each_part(table: Table, reading: Reading) -> list[Entry] | None:
     who = _who_columns(table, [index for index in others if index not in clocks], clocks)
     if not who:
         return None
-    _report_columns(table, reading, parts, [index for index in others if index not in clocks])
+    _report_columns(table, intake, parts, [index for index in others if index not in clocks])
     times = read_times([row.cells[clocks[0]] if clocks else "" for row in table.rows])
     entries = []
     for row, time in zip(table.rows, times, strict=True):
         source = f"{table.name}:{row.line}"
         if row.fault:
             start = quoted(row.cells[who[0][0]].strip())
-            reading.problems.append(f"{source}: the row of {start} was not marked: it {row.fault}.")
+            intake.problems.append(f"{source}: the row of {start} was not marked: it {row.fault}.")
             continue
-        answers = dict.fromkeys(reading.parts.keys, "")
+        answers = dict.fromkeys(intake.parts.keys, "")
         for index, key in parts.items():
             cell, earlier = row.cells[index], answers[key]
             if earlier and not fold(cell):
                 continue
             if earlier and fold(earlier) not in ("", fold(cell)):
-                reading.problems.append(f"{source}: {repeated(reading.parts.labels[key], earlier, cell)}")
+                intake.problems.append(f"{source}: {repeated(intake.parts.labels[key], earlier, cell)}")
             answers[key] = cell
-        claims = _claims(row, who, reading.matcher)
+        claims = _claims(row, who, intake.matcher)
         if is_blank(answers):
             student = first_named(claims)
         else:
-            student = reading.identify(claims, source)
+            student = intake.identify(claims, source)
             if student and row.short:
-                reading.problems.append(
+                intake.problems.append(
                     f"{source}: has fewer cells than headings; the last ones were taken as blank. "
                     "Check that each answer is in its own column."
                 )
         entries.append(Entry(student, answers, source, time))
     return entries
-
-
-def first_named(claims: Sequence[tuple[str, Match]]) -> Student | None:
-    """Whose a blank row or form is. Nothing can be lost with it, so no doubt is reported."""
-    return next((match.student for _, match in claims if match.student), None)
 
 
 def is_blank(answers: dict[str, str]) -> bool:
@@ -215,23 +148,23 @@ def _who_columns(table: Table, candidates: list[int], clocks: list[int]) -> list
     return [(index, kind) for kind in order for index in kinds if kinds[index] == kind]
 
 
-def _report_columns(table: Table, reading: Reading, parts: dict[int, str], others: list[int]) -> None:
+def _report_columns(table: Table, intake: Intake, parts: dict[int, str], others: list[int]) -> None:
     place = f"{table.name}:{table.header_line}"
-    report = reading.problems.append
+    report = intake.problems.append
     for index in others:
         heading = table.header[index]
         if _who_kind(heading) or _SERVICE_COLUMN.fullmatch(fold(heading)):
             continue
-        if len(keys := reading.parts.in_title(heading)) == 1:
+        if len(keys := intake.parts.in_title(heading)) == 1:
             report(f"{place}: column {quoted(heading)} was not read, as another is headed {keys[0]}.")
         elif heading:
-            report(f"{place}: column {quoted(heading)} {reading.parts.complaint(heading)}")
+            report(f"{place}: column {quoted(heading)} {intake.parts.complaint(heading)}")
         elif index and any(row.cells[index].strip() for row in table.rows):  # the first is R's row names
             report(f"{place}: column {index + 1} has no heading, so it was not read.")
     for index, key in parts.items():
-        if not reading.parts.in_title(table.header[index]):
+        if not intake.parts.in_title(table.header[index]):
             report(f"{place}: column {quoted(table.header[index])} was read as {key}.")
-    if absent := [label for key, label in reading.parts.labels.items() if key not in parts.values()]:
+    if absent := [label for key, label in intake.parts.labels.items() if key not in parts.values()]:
         report(f"{place}: there is no column for {', '.join(absent)}, so those answers are blank.")
     for title in table.unread_sheets:
         report(f"{table.name}: sheet {quoted(title)} was not read. Save it as a file of its own.")

@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec import structs
 
 from grader.course.answer_files import TABLE_LAYOUTS, Submission, read_answers
-from grader.course.answer_tables import Layout
 from grader.course.decisions import Decisions
 from grader.course.folder import RECORD, SUBMISSIONS, Folder
+from grader.course.intake import Layout
 from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat, guests
 from grader.course.quiz_downloads import QuizLayout

@@ -8,9 +8,10 @@ from itertools import islice
 from msgspec import structs
 
 from grader.course.answer_files import Submission
-from grader.course.answer_tables import Entry, Reading, is_blank
+from grader.course.answer_tables import is_blank
 from grader.course.answer_times import read_times
 from grader.course.identity import Matcher, pair_up
+from grader.course.intake import Entry, Intake
 from grader.course.quiz_attempts import Attempt, Download, canvas_download, moodle_download
 from grader.course.quiz_class import by_code, guests
 from grader.course.record import Record
@@ -41,20 +42,20 @@ class QuizLayout:
     def _tasks(self) -> list[list[Task]]:
         return [blueprint.tasks for blueprint in self._record.blueprints()]
 
-    def __call__(self, table: Table, reading: Reading) -> list[Entry] | None:
+    def __call__(self, table: Table, intake: Intake) -> list[Entry] | None:
         download = canvas_download(table) or moodle_download(table)
         if not download:
             return None
-        self._check_questions(table, download.attempts, reading)
+        self._check_questions(table, download.attempts, intake)
         finished = [attempt for attempt in download.attempts if attempt.is_finished]
-        people = self._identified(list(dict.fromkeys(attempt.person for attempt in finished)), table, reading)
+        people = self._identified(list(dict.fromkeys(attempt.person for attempt in finished)), table, intake)
         entries, empty = [], []
         for attempt, time in zip(finished, read_times([attempt.time for attempt in finished]), strict=True):
             source = f"{table.name}:{attempt.row.line}"
             try:
-                answers, codes = self._answers(attempt, download, reading)
+                answers, codes = self._answers(attempt, download, intake)
             except GraderError as error:
-                reading.problems.append(f"{source}: the attempt of {_named(attempt)} was not marked: {error}")
+                intake.problems.append(f"{source}: the attempt of {_named(attempt)} was not marked: {error}")
                 continue
             if is_blank(answers):
                 empty.append(attempt)
@@ -66,12 +67,12 @@ class QuizLayout:
             (empty, "handed in with no answers"),
         ):
             if names := list(dict.fromkeys(map(_named, attempts))):
-                reading.problems.append(
+                intake.problems.append(
                     f"{table.name}: attempts {fault} do not count: {listed(names, ', ', NAMES_SHOWN)}."
                 )
         return entries
 
-    def _check_questions(self, table: Table, attempts: list[Attempt], reading: Reading) -> None:
+    def _check_questions(self, table: Table, attempts: list[Attempt], intake: Intake) -> None:
         codes = dict.fromkeys(reply.code for attempt in attempts for reply in attempt.replies)
         places = {self._variants[code][0] for code in codes if code in self._variants}
         if not places and any(codes):
@@ -80,17 +81,17 @@ class QuizLayout:
                 "assignment. Grade it with the folder from which the quiz was exported."
             )
         if absent := [each.name for place, each in enumerate(self._record.exercises) if place not in places]:
-            reading.problems.append(
+            intake.problems.append(
                 f"{table.name}: has no question from {', '.join(absent)}, so those answers are blank. "
                 "Put all of an assignment's exercises in one quiz."
             )
         replies = (reply for attempt in attempts if attempt.is_finished for reply in attempt.replies)
         if any(reply.code not in self._variants for reply in replies):
-            reading.problems.append(
+            intake.problems.append(
                 f"{table.name}: questions that are not from this assignment were not marked."
             )
 
-    def _identified(self, people: list[Student], table: Table, reading: Reading) -> dict[Student, Student]:
+    def _identified(self, people: list[Student], table: Table, intake: Intake) -> dict[Student, Student]:
         """Each person as the roster or an earlier download knows them, or else as a newcomer."""
         matcher, by_id = Matcher(self._known), {each.id: each for each in self._known}
         found = {}
@@ -99,7 +100,7 @@ class QuizLayout:
             if not (known.lms == person.lms == "canvas" and known.lms_id != person.lms_id):
                 found[person] = known
                 if matcher.find_same(person).guess:
-                    reading.guesses.append(f"{quoted(person.name)} as {quoted(student)}")
+                    intake.guesses.append(f"{quoted(person.name)} as {quoted(student)}")
         strangers = [person for person in people if person not in found]
         for person in strangers:
             own_id = person.id
@@ -109,18 +110,18 @@ class QuizLayout:
             self._known.append(found[person])
         if strangers and self._roster:
             names = listed([quoted(person.name) for person in strangers], ", ", NAMES_SHOWN)
-            reading.problems.append(
+            intake.problems.append(
                 f"{table.name}: not found on the roster, and marked all the same: {names}."
             )
         if any(person.id == person.name for person in people):
-            reading.problems.append(
+            intake.problems.append(
                 f"{table.name}: gives only names, so students who share one count as one. "
                 "Ask for email addresses to be shown in Moodle's reports."
             )
         return found
 
     def _answers(
-        self, attempt: Attempt, download: Download, reading: Reading
+        self, attempt: Attempt, download: Download, intake: Intake
     ) -> tuple[dict[str, str], dict[str, str]]:
         """What was typed for each part, and the code of the variant for each exercise."""
         if attempt.row.fault:
@@ -140,7 +141,7 @@ class QuizLayout:
             raise GraderError(
                 f"variant {unknown[0]} is not in this assignment. Was it from an earlier export?"
             )
-        answers = dict.fromkeys(reading.parts.keys, "")
+        answers = dict.fromkeys(intake.parts.keys, "")
         for reply, place, variant in ours:
             choices = [bool(question.options) for question in variant.questions for _ in question.key]
             texts = download.gaps(reply.text, choices)

@@ -8,7 +8,7 @@ import pytest
 from grader.course import answer_folders
 from grader.course.answer_files import TABLE_LAYOUTS, read_answers
 from grader.course.answer_forms import blank_form
-from grader.course.answer_tables import Entry
+from grader.course.intake import Entry
 from grader.course.roster import Student
 from grader.errors import GraderError
 
@@ -117,7 +117,7 @@ def test_nothing_usable_is_an_error(collect, text, message):
 
 def test_a_blank_row_replaces_nothing(collect):
     collected = collect({"a.csv": "student,b1,b0\n1,0.22,\n1, ,\n2,,\n"})
-    assert (counted(collected), collected.blank) == ({"1": ("0.22", "")}, 2)
+    assert (counted(collected), collected.unanswered) == ({"1": ("0.22", "")}, ("1", "2"))
     assert collect({"a.csv": "student,b1,b0\n1,,\n"}).submissions == ()
 
 
@@ -199,7 +199,7 @@ def test_an_assignment_folder_is_read_without_noise(collect):
     }
     for given in ("hw", "hw/students"):
         collected = collect(files, [given])
-        assert (counted(collected), collected.blank, len(collected.problems)) == (
+        assert (counted(collected), len(collected.unanswered), len(collected.problems)) == (
             {"../x": ("0.22", "")},
             1,
             1,
