@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import click
@@ -36,6 +37,7 @@ def login(name: str, folders: tuple[Path, ...], reset: bool, remove: bool) -> No
 def links(folder: Path) -> None:
     """Print each student's personal link, as CSV."""
     click.echo(grader.administration().personal_links(folder).encode(), nl=False)
+    _warn_if_local()
 
 
 @command.command()
@@ -43,6 +45,14 @@ def links(folder: Path) -> None:
 def invite(lms: str) -> None:
     """Print an address that registers that LMS, once, within a week."""
     click.echo(grader.administration().invite(lms))
+    _warn_if_local()
+
+
+def _warn_if_local() -> None:
+    if not os.environ.get("GRADER_URL"):
+        terminal.warn(
+            ["This works only on this machine. For others, set GRADER_URL to the server's address."]
+        )
 
 
 @command.command()
