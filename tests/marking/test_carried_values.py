@@ -1,0 +1,89 @@
+"""What follows from a student's own answers, and what does not.
+
+Unless a test says otherwise, x is 1 to 8, the line is 5 + 2x, Sxx is 42, Sxy is 84, Syy is 222 and σ̂² is 9.
+"""
+
+import pytest
+
+RIGHT, WRONG, FOLLOWS = "correct", "wrong", "follow-through"
+REJECT, KEEP = 0, 1
+
+
+def conclusion(issued, option):
+    return "AB"[issued.question["conclusion"].order.index(option)]
+
+
+def test_a_wrong_value_may_be_carried_with_more_digits_than_were_written(with_fit):
+    assert with_fit(["b1", "b0"]).verdicts(b1="3.00", b0=f"{14 - 3.004 * 4.5:.3g}") == [WRONG, FOLLOWS]
+
+
+def test_an_intercept_of_zero_is_carried_like_any_other(with_fit):
+    issued = with_fit(["b0", {"ask": "prediction", "at": 7}])
+    assert issued.verdicts(b0="0", prediction="14.0") == [WRONG, FOLLOWS]
+
+
+def test_an_impossible_value_is_not_carried_even_to_a_possible_one(with_fit):
+    assert with_fit(["sigma", "sigma2"]).verdicts(sigma="-4", sigma2="16") == [WRONG, WRONG]
+
+
+def test_a_slip_is_not_carried_past_a_right_answer(with_fit):
+    # A slope of 1.5 leads to σ̂² = (222 − 1.5 × 84) / 6 = 16.
+    issued = with_fit(["b1", "sigma2", "sigma"])
+    assert issued.verdicts(b1="1.5", sigma="4") == [WRONG, FOLLOWS]
+    assert issued.verdicts(b1="1.5", sigma2="9", sigma="4") == [WRONG, RIGHT, WRONG]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        # Sxx is taken to be 48.
+        ({"b1": "1.75", "sigma2": "12.5"}, {"se_b1": f"{(12.5 / 48) ** 0.5:.3f}"}),
+        # The slope is taken to be 3.
+        ({"b0": "0.5"}, {"prediction": "21.5"}),
+        # σ̂² is taken to be 16.
+        ({"se_b1": "0.617"}, {"ci_mean": f"19 ± {2.447 * (16 * (1 / 8 + 2.5**2 / 42)) ** 0.5:.3g}"}),
+        # The slope's standard error is taken to be 0.8.
+        ({"t_b1": "2.50"}, {"ci_b1": f"2 ± {2.447 * 0.8:.3g}"}),
+    ],
+)
+def test_a_value_that_is_not_asked_is_recovered_from_the_answer_that_used_it(with_fit, first, second):
+    parts = [{"ask": name, "at": 7} if name in ("prediction", "ci_mean") else name for name in first | second]
+    assert with_fit(parts).verdicts(**first, **second)[-1] == FOLLOWS
+
+
+def test_a_tolerance_applies_round_the_carried_value(with_fit):
+    # A slope of 3 leads to an intercept of 0.5.
+    issued = with_fit(["b1", {"ask": "b0", "tolerance": {"absolute": 0.2}}])
+    assert [issued.verdicts(b1="3", b0=text)[1] for text in ("0.68", "0.78")] == [FOLLOWS, WRONG]
+
+
+def test_an_interval_must_follow_in_its_centre_as_well_as_its_width(with_fit):
+    issued, half = with_fit(["sigma2", "ci_b1"]), 2.447 * (16 / 42) ** 0.5
+    verdicts = [issued.verdicts(sigma2="16", ci_b1=f"{centre} ± {half:.3g}")[1] for centre in (2, 5)]
+    assert verdicts == [FOLLOWS, WRONG]
+
+
+def test_a_conclusion_that_contradicts_the_students_own_p_value_is_wrong(with_fit):
+    issued = with_fit(["p_b1", "conclusion"])
+    assert issued.verdicts(p_b1="0.02", conclusion=conclusion(issued, KEEP)) == [WRONG, WRONG]
+
+
+def test_a_conclusion_follows_from_a_p_value_that_is_far_too_small(with_fit):
+    issued = with_fit(["p_b1", "conclusion"], b1=0.4)
+    assert issued.verdicts(p_b1="0.0002", conclusion=conclusion(issued, REJECT)) == [WRONG, FOLLOWS]
+
+
+@pytest.mark.parametrize(("slope", "verdict"), [("2.2", WRONG), ("1.0", FOLLOWS)])
+def test_a_wrong_slope_excuses_only_the_conclusion_that_it_leads_to(with_fit, slope, verdict):
+    # With RSS = 222 − 84 × slope, t is 5.7 or 1.4, and the critical value is 2.447.
+    issued = with_fit(["b1", "conclusion"], x=range(101, 109))
+    assert issued.verdicts(b1=slope, conclusion=conclusion(issued, KEEP)) == [WRONG, verdict]
+
+
+def test_a_slip_that_a_short_answer_hides_is_carried_to_a_part_with_more_figures(with_fit):
+    # With 185 points Sxx is 527,620 and t is 1.97301. Dividing by n − 1 leaves the standard error at 0.00193.
+    issued = with_fit(["sigma2", "se_b1", "ci_b1"], n=185, b1=0.02, sigma2=1.9735, show=["file"])
+    variance = 1.9735 * 183 / 184
+    interval = f"0.02 ± {1.97301 * (variance / 527_620) ** 0.5:.5g}"
+    verdicts = issued.verdicts(sigma2=f"{variance:.5g}", se_b1="0.00193", ci_b1=interval)
+    assert verdicts == [WRONG, RIGHT, FOLLOWS]
