@@ -29,6 +29,8 @@ COPYING = (
     ("birth-weight", 2000),
     ("child-growth", 2000),
     ("blood-pressure-trial", 300),
+    ("income-and-lifespan", 300),
+    ("sleep-and-reaction", 300),
 )
 CLASSES, COPIES_IN_A_CLASS = 20, 20
 

@@ -1,6 +1,8 @@
 """The command line. Each command is a module here, with a `command` that calls the Python API."""
 
+import atexit
 import builtins
+import codecs
 import gc
 import io
 import os
@@ -10,7 +12,8 @@ from typing import Any
 
 import click
 
-from grader.errors import GraderError
+from grader.cli.spelling import spelled_out
+from grader.errors import GraderError, suggestion
 
 # In the order of use. Commands import the API only when they run, which keeps --help quick.
 COMMANDS = (
@@ -47,6 +50,13 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"grader.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def resolve_command(
+        self, ctx: click.Context, args: builtins.list[str]
+    ) -> tuple[str | None, click.Command | None, builtins.list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {args[0]!r}.{suggestion(args[0], COMMANDS, cutoff=0.7)}")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -70,11 +80,17 @@ def commands() -> None:
 
 
 def main() -> None:
+    # An ASCII locale can name no file with an accent. Python's UTF-8 mode can only be chosen at its start.
+    if sys.getfilesystemencoding() == "ascii":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Nothing here multiplies matrices, and starting a BLAS thread pool takes longer than most commands.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A class is millions of small objects with no cycles among them, which the collector would keep visiting.
     gc.set_threshold(200_000)
+    codecs.register_error("spelled", spelled_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="spelled")
+    # Otherwise Python searches every object for cycles as it exits.
+    atexit.register(gc.freeze)
     commands(prog_name="grader")

@@ -18,7 +18,7 @@ from grader.cli import terminal
     help="Gradescope: show marks at once, for N submissions.",
 )
 def command(folder: Path, to: str, out: Path, **options: Any) -> None:
-    """Write the assignment as a file for an LMS, or as a practice page."""
+    """Write a file for an LMS, or a practice page."""
     with terminal.ProgressBars() as progress:
         exported = grader.export_to(folder, to.lower(), out, progress=progress, **options)
     click.secho(f"Wrote {out}.", bold=True)

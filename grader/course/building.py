@@ -8,23 +8,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from msgspec import structs
+from msgspec import msgpack, structs
 
 from grader.audit import data_warnings, tolerance_warnings
 from grader.course import keys
 from grader.course.documents import Documents, Pack
 from grader.course.folder import RECORD, Change, Folder
 from grader.course.folder_names import folder_names
-from grader.course.progress import Progress, in_groups, silent
+from grader.course.progress import Progress, silent
 from grader.course.record import Enrolled, Paper, Record
 from grader.course.roster import Roster, Student, read_roster
-from grader.course.workers import for_each_group
+from grader.course.workers import for_each_group, made_in_groups
 from grader.errors import GraderError
 from grader.exercise.loading import ProblemSet, Source, load_problem_set
+from grader.exercise.variant import Variant
 from grader.generate.variants import Generator
 from grader.tables import DecimalMark
 
 MAX_STUDENTS = 200_000
+DRAWN_TOGETHER = 1000
 BLANK_ANSWERS = "instructor/answers.csv"
 
 
@@ -61,9 +63,9 @@ def build(
 
     `pdf` also prints the sheets and the key, on A4 unless a `paper` is given. Later builds keep that up.
     """
+    listed = _class_list(roster, students)
     sources = [exercises] if isinstance(exercises, str | Path) else list(exercises)
     problem_set = load_problem_set(sources, Path(templates) if templates else None) if sources else None
-    listed = _class_list(roster, students)
     if seed is not None and not seed.strip():
         raise GraderError("The seed is empty. Give some text, or leave it out for a secret one.")
     if paper not in (None, *get_args(Paper)):
@@ -83,6 +85,10 @@ def build(
         with folder.change() as change:
             _write(folder, change, before, record, notes, progress)
             unprinted = _print(folder, change, before, record, progress) if paper else []
+            if added and folder.is_graded():
+                from grader.course.result_files import rewrite_results  # a first build needs no report
+
+                rewrite_results(folder, change, record, folder.decisions(), progress)
     warnings = [*listed.warnings, *unprinted, *(_warnings(record, generators) if added else ())]
     return Built(Path(out), record, len(added), (*notes, *_extra_figures(record)), tuple(warnings))
 
@@ -169,10 +175,17 @@ def _enrol(
     record: Record, students: list[Student], generators: list[Generator], progress: Progress
 ) -> tuple[Enrolled, ...]:
     ids = [student.id for student in students]
+
+    def draw(group: Sequence[str]) -> bytes:
+        by_exercise = (generator.variants(record.seed, group) for generator in generators)
+        # Four times as fast as the pickling that a worker's values would get.
+        return msgpack.encode(list(zip(*by_exercise, strict=True)))
+
+    size = min(DRAWN_TOGETHER, *(generator.blueprint.batch_size for generator in generators))
     variants = [
         own
-        for group in in_groups(ids, "Drawing data", progress, 2000)
-        for own in zip(*(generator.variants(record.seed, group) for generator in generators), strict=True)
+        for drawn in made_in_groups(draw, ids, "Drawing data", progress, size)
+        for own in msgpack.decode(drawn, type=list[tuple[Variant, ...]])
     ]
     return tuple(
         map(Enrolled, students, folder_names(ids, (each.folder for each in record.students)), variants)

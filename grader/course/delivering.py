@@ -119,7 +119,7 @@ def _require_new_file(out: Path | str, source: Path | str | None, suffixes: tupl
 def _save(folder: Folder, out: Path, content: bytes) -> None:
     """Only an earlier copy is replaced. Anything else of that name may be a roster or the class's answers."""
     with folder.output(out) as file:
-        if out.exists() and _kind(read_bytes(out)) != _kind(content):
+        if out.exists() and _kind(read_bytes(out)) not in (b"", _kind(content)):
             raise GraderError(
                 f"{out}: holds something else, which would be overwritten. Choose another name, or delete it."
             )

@@ -1,4 +1,4 @@
-"""Shares the making of students' pages and questions among the processor's cores."""
+"""Shares the making of students' data, pages and questions among the processor's cores."""
 
 import multiprocessing
 import os
@@ -7,6 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from grader.course.progress import Progress, in_groups
@@ -31,27 +32,31 @@ def for_each_group(
 
 
 def made_in_groups(
-    work: Callable[[Sequence[Item]], Made], items: Sequence[Item], task: str, progress: Progress
+    work: Callable[[Sequence[Item]], Made],
+    items: Sequence[Item],
+    task: str,
+    progress: Progress,
+    size: int = GROUP_SIZE,
 ) -> Iterator[Made]:
     """What `work` makes of each group of items, in order. It may run in another process."""
     global _job
     # Forking is safe only on Linux and without threads, and a fresh interpreter costs more than it saves.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" and threading.active_count() == 1 else 1
-    workers = min(cores, MOST_WORKERS, len(items) // (2 * GROUP_SIZE))
+    workers = min(cores, MOST_WORKERS, len(items) // (2 * size))
     if workers < 2 or multiprocessing.current_process().daemon:
-        yield from map(work, in_groups(items, task, progress))
+        yield from map(work, in_groups(items, task, progress, size))
         return
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     progress(task, 0, len(items))
-    # One item first, so that templates are compiled once and not in every worker.
+    # One item first, so that templates and plans are made once and not in every worker.
     yield work(items[:1])
-    _job, starts = (work, items), range(1, len(items), GROUP_SIZE)
+    _job, starts = (work, items), range(1, len(items), size)
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
     try:
-        for start, made in zip(starts, pool.map(_work_from, starts), strict=True):
+        for start, made in zip(starts, pool.map(partial(_work_from, size), starts), strict=True):
             yield made
-            progress(task, min(start + GROUP_SIZE, len(items)), len(items))
+            progress(task, min(start + size, len(items)), len(items))
     except BrokenProcessPool:
         raise GraderError(
             f"{task}: a worker process was stopped, perhaps for lack of memory. "
@@ -70,7 +75,7 @@ def _follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _work_from(start: int) -> Any:
+def _work_from(size: int, start: int) -> Any:
     assert _job
     work, items = _job
-    return work(items[start : start + GROUP_SIZE])
+    return work(items[start : start + size])

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from grader.errors import GraderError
 from grader.exercise.document import Document
-from grader.exercise.loading import BANK, Source, built_in_names, load_exercise, locate
+from grader.exercise.loading import BANK, SCHEMA, Source, built_in_names, load_exercise, locate
 from grader.exercise.schema import ExerciseFile
 from grader.exercise.templates import BUILT_IN
 from grader.tables import decode, read_bytes
@@ -35,6 +35,8 @@ def list_exercises() -> list[Listing]:
 def new_exercise(name: Path | str, source: Source | None = None) -> Path:
     """Write a commented exercise file to edit: a starter, or a copy of `source`. Never overwrites."""
     path = Path(name) if Path(name).suffix in (".yaml", ".yml") else Path(f"{name}.yaml")
+    if not Path(name).name.strip():
+        raise GraderError("Give the new exercise a name, such as `grader new tides`.")
     starter = (BUILT_IN / "new-exercise.yaml").read_text(encoding="utf-8")
     text = starter
     if source is not None:
@@ -48,7 +50,7 @@ def new_exercise(name: Path | str, source: Source | None = None) -> Path:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+            file.write(f"# yaml-language-server: $schema={SCHEMA.resolve().as_uri()}\n{text}")
     except FileExistsError as error:
         raise GraderError(f"{path}: already exists. Choose another name.") from error
     return path

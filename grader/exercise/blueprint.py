@@ -246,6 +246,9 @@ class Blueprint:
             return data.n[1] if isinstance(data.n, tuple) else data.n
         return len(self.exercise.rows[0] if self.exercise.rows else data.x.values)
 
+    @property
+    def batch_size(self) -> int:
+        return max(1, min(BATCH_VARIANTS, BATCH_POINTS // self.largest_n))
+
     def batches(self, count: int) -> list[slice]:
-        size = max(1, min(BATCH_VARIANTS, BATCH_POINTS // self.largest_n))
-        return [slice(start, start + size) for start in range(0, count, size)]
+        return [slice(start, start + self.batch_size) for start in range(0, count, self.batch_size)]

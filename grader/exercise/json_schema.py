@@ -9,11 +9,9 @@ from typing import Any
 from msgspec import inspect
 
 from grader.exercise import library
-from grader.exercise.loading import BANK, built_in_names
+from grader.exercise.loading import SCHEMA, built_in_names
 from grader.exercise.schema import SHORTHANDS, ExerciseFile, Part, ProblemSetFile, SetEntry
 from grader.exercise.templates import Templates
-
-PATH = BANK / "exercise.schema.json"
 
 Schema = dict[str, Any]
 _LIMITS = {
@@ -138,4 +136,4 @@ def schema_text() -> str:
 
 
 if __name__ == "__main__":
-    PATH.write_text(schema_text(), encoding="utf-8", newline="\n")
+    SCHEMA.write_text(schema_text(), encoding="utf-8", newline="\n")

@@ -11,6 +11,8 @@ from grader.course.record import Record
 from grader.errors import GraderError, did_you_mean
 
 TARGETS = ("moodle", "canvas", "qti21", "gradescope", "page")
+# Rosters, answers and exercises, which a slip in the command could otherwise overwrite.
+_NEVER_EXPORTS = (".csv", ".tsv", ".xlsx", ".txt", ".yaml", ".yml")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ def export_to(
         raise GraderError(f"'{to}' is not an export target. {did_you_mean(to, TARGETS)}")
     if attempts is not None and to != "gradescope":
         raise GraderError("Only the Gradescope export takes a number of attempts; set it in the LMS itself.")
+    if Path(out).suffix.lower() in _NEVER_EXPORTS and Path(out).exists():
+        raise GraderError(f"{out}: holds something else, which would be overwritten. Choose another name.")
     target: Target = import_module(f"grader.export.{to}")
     with Folder.open(folder) as opened:
         record = opened.record()

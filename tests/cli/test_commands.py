@@ -53,6 +53,8 @@ def test_solve(run, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
+        ("build birth-weight class.csv --out hw", "--roster"),
+        ("biuld", "Did you mean 'build'?"),
         ("preview birthweight", "Did you mean 'birth-weight'?"),
         ("build birth-weight --out hw", "--roster"),
         ("build birth-weight --students 0 --out hw", "from 1 to"),
@@ -73,9 +75,18 @@ def test_bad_input_exits_2_with_the_cause(run, tmp_path, arguments, message):
     assert message in result.stderr
 
 
+def test_a_latin_1_terminal_keeps_the_signs_and_symbols():
+    command = [sys.executable, "-m", "grader", "preview", "birth-weight"]
+    shown = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "latin-1"}, capture_output=True
+    ).stdout
+    assert b"beta^1 = Sxy / Sxx" in shown
+    assert b"?" not in shown
+
+
 def test_a_large_class_is_built_by_a_real_process_in_an_ascii_locale(tmp_path):
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    for arguments in ("build birth-weight --students 230 --out hw", "preview birth-weight"):
+    for arguments in ("new bébé --from birth-weight", "build bébé --students 230 --out hw", "preview bébé"):
         subprocess.run(
             [sys.executable, "-m", "grader", *arguments.split()],
             cwd=tmp_path,
@@ -85,3 +96,10 @@ def test_a_large_class_is_built_by_a_real_process_in_an_ascii_locale(tmp_path):
         )
     sheets = [path.read_text(encoding="utf-8") for path in tmp_path.glob("hw/students/*/sheet.html")]
     assert len(set(sheets)) == 230
+
+
+def test_an_export_never_replaces_a_table(run, homework):
+    answers = homework.answers({"ada": {}})
+    before = answers.read_bytes()
+    assert "overwritten" in run("export", homework.folder, "--to", "moodle", "--out", answers).stderr
+    assert answers.read_bytes() == before

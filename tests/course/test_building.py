@@ -83,6 +83,15 @@ def test_the_seed_is_fresh_unless_given_and_fixes_every_byte(exercise_file, tmp_
     assert contents(tmp_path / "c") == contents(tmp_path / "a")
 
 
+def test_sharing_a_class_among_cores_changes_no_byte(exercise_file, tmp_path, monkeypatch):
+    monkeypatch.setattr("threading.active_count", lambda: 1)
+    monkeypatch.setattr("grader.course.building.DRAWN_TOGETHER", 50)
+    for cores in (1, 2):
+        monkeypatch.setattr("os.sched_getaffinity", lambda _, cores=cores: range(cores), raising=False)
+        grader.build(exercise_file(), out=tmp_path / f"on{cores}", students=200, seed="s")
+    assert contents(tmp_path / "on1") == contents(tmp_path / "on2")
+
+
 def test_late_students_are_added_and_nothing_issued_changes(exercise_file, out, tmp_path):
     path = exercise_file()
     grader.build(path, students=[Student("b"), Student("c")], out=out, seed="s")

@@ -66,6 +66,13 @@ def test_a_file_whose_name_is_in_another_encoding_is_marked(homework, tmp_path, 
     assert homework.points() == {"ada": 1}
 
 
+def test_a_late_student_is_in_the_grades_at_once(homework):
+    homework.grade({"ada": {}})
+    grader.build(out=homework.folder, students=[grader.Student("late")])
+    assert homework.table("results/grades.csv")[-1]["student"] == "late"
+    assert homework.points() == {"ada": 4}
+
+
 def test_there_is_nothing_to_grade_at_first(homework):
     with pytest.raises(GraderError, match="no answers yet"):
         grader.grade(homework.folder)

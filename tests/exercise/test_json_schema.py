@@ -1,11 +1,13 @@
 import json
+from urllib.request import urlopen
 
 import pytest
 import yaml
 from jsonschema import Draft7Validator
 
-from grader.exercise.json_schema import PATH, json_schema
-from grader.exercise.loading import BANK, built_in_names
+import grader
+from grader.exercise.json_schema import json_schema
+from grader.exercise.loading import BANK, SCHEMA, built_in_names
 
 VALIDATOR = Draft7Validator(json_schema())
 
@@ -16,8 +18,14 @@ def bank_file(name="birth-weight"):
 
 def test_the_file_is_current():
     Draft7Validator.check_schema(json_schema())
-    stored = json.loads(PATH.read_text(encoding="utf-8"))
+    stored = json.loads(SCHEMA.read_text(encoding="utf-8"))
     assert stored == json_schema(), "Run python -m grader.exercise.json_schema"
+
+
+def test_a_new_file_tells_its_editor_where_the_schema_is(tmp_path):
+    text = grader.new_exercise(tmp_path / "mine").read_text(encoding="utf-8")
+    with urlopen(text.splitlines()[0].removeprefix("# yaml-language-server: $schema=")) as file:
+        Draft7Validator(json.load(file)).validate(yaml.safe_load(text))
 
 
 @pytest.mark.parametrize("name", built_in_names())
