@@ -4,31 +4,19 @@ A key travels in the query string: Django and waitress log only paths, and these
 """
 
 import re
-from collections.abc import Callable
 from datetime import timedelta
-from functools import wraps
 from typing import Any
 
 from django.core import signing
-from django.http import HttpRequest, HttpResponse
 
 from grader.tables import csv_text
 from grader.web import pages
-from grader.web.homework.models import Assignment, Attempt, Work
+from grader.web.homework.models import Assignment, Work
 from grader.web.homework.papers import student_of
-
-View = Callable[..., HttpResponse]
+from grader.web.homework.replies import Refusal
 
 LIFETIMES = {"student": timedelta(hours=24), "staff": timedelta(hours=4), "login": timedelta(minutes=10)}
 _PERSONAL = re.compile(r"[\w-]{32}", re.ASCII)
-
-
-class Refusal(Exception):
-    """`code` names the wording in `web/homework/refusal.html.j2`."""
-
-    def __init__(self, code: str, status: int = 403, detail: str = "") -> None:
-        super().__init__(code)
-        self.code, self.status, self.detail = code, status, detail
 
 
 def sign(kind: str, content: object) -> str:
@@ -70,39 +58,3 @@ def work_for(key: str) -> Work:
     if not work:
         raise Refusal("no work", 404)
     return work
-
-
-def confidential(view: View) -> View:
-    """Explains a refusal, and keeps the reply and its address out of caches and other sites' logs.
-
-    Any site may frame it, as nobody can aim a click at a page without knowing its key.
-    """
-
-    @wraps(view)
-    def guarded(request: HttpRequest, **address: Any) -> HttpResponse:
-        try:
-            response = view(request, **address)
-        except Refusal as refusal:
-            response = _explained(refusal)
-        except (Work.DoesNotExist, Attempt.DoesNotExist):
-            response = _explained(Refusal("erased", 404))
-        response["Cache-Control"] = "no-store"
-        response.headers.setdefault("Referrer-Policy", "no-referrer")
-        response.headers.setdefault("Content-Security-Policy", pages.POLICY)
-        response.xframe_options_exempt = "X-Frame-Options" not in response
-        return response
-
-    return guarded
-
-
-def _explained(refusal: Refusal) -> HttpResponse:
-    return pages.page("homework/refusal", status=refusal.status, code=refusal.code, detail=refusal.detail)
-
-
-def document(html: str, back: str) -> HttpResponse:
-    """One of the command line's self-contained pages, with a way back."""
-    link = pages.page("homework/back", back=back).content.decode()
-    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
-    return HttpResponse(
-        html.replace("<body>", f"<body>\n{link}", 1), headers={"Content-Security-Policy": policy}
-    )

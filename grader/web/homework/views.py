@@ -12,7 +12,8 @@ from msgspec import structs
 from grader.web.homework import passes, releasing, submitting, timetable
 from grader.web.homework.models import Attempt, Work
 from grader.web.homework.papers import Answers, answers_in, decisions_of, enrolled_of, paper_of, submissions
-from grader.web.homework.passes import Refusal, confidential, student_address
+from grader.web.homework.passes import student_address
+from grader.web.homework.replies import Refusal, confidential, document
 from grader.web.pages import page
 from grader.web.practice.forms import typed_in
 
@@ -99,4 +100,4 @@ def solution(request: HttpRequest) -> HttpResponse:
     paper = paper_of(assignment)
     result = paper.mark(enrolled, submissions([work]), decisions_of(assignment, [work]))
     (pack,) = paper.documents.packs([enrolled])
-    return passes.document(paper.documents.feedback(pack, result), student_address(key))
+    return document(paper.documents.feedback(pack, result), student_address(key))

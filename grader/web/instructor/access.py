@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods
 from grader.web import pages
 from grader.web.homework import passes
 from grader.web.homework.models import Assignment, Course
-from grader.web.homework.passes import Refusal, View, confidential
+from grader.web.homework.replies import Refusal, View, confidential
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from grader.web import pages
 from grader.web.homework import passes
 from grader.web.homework.models import Assignment
 from grader.web.homework.papers import decisions_of, in_groups, paper_of, record_of, submissions
-from grader.web.homework.passes import Refusal
+from grader.web.homework.replies import Refusal, document
 from grader.web.instructor.access import Staff, for_staff
 
 
@@ -45,9 +45,7 @@ def _answers_table(assignment: Assignment) -> str:
 @for_staff
 def report(request: HttpRequest, staff: Staff, number: int) -> HttpResponse:
     record, results = _marked(staff.assignment(number))
-    return passes.document(
-        report_page(record, class_report(record, results)), staff.url("assignment", number)
-    )
+    return document(report_page(record, class_report(record, results)), staff.url("assignment", number))
 
 
 @for_staff

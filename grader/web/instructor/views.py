@@ -27,7 +27,8 @@ from grader.web.homework.papers import (
     student_of,
     submissions,
 )
-from grader.web.homework.passes import Refusal, student_address
+from grader.web.homework.passes import student_address
+from grader.web.homework.replies import Refusal
 from grader.web.instructor.access import Staff, for_staff
 from grader.web.instructor.forms import ExtensionForm, TermsForm, number_in, revision, rule_fields
 from grader.web.lti import outbox

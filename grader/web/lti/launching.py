@@ -16,7 +16,7 @@ from pylti1p3.exception import LtiException
 
 from grader.web.homework import passes
 from grader.web.homework.models import Platform, UsedNonce
-from grader.web.homework.passes import Refusal
+from grader.web.homework.replies import Refusal
 from grader.web.lti.fetching import NotFetched, PlatformSession
 from grader.web.pages import with_query
 

@@ -16,7 +16,7 @@ from grader.web import pages
 from grader.web.homework import passes
 from grader.web.homework.models import Course, Selection
 from grader.web.homework.papers import paper_of, rules_of
-from grader.web.homework.passes import Refusal, confidential
+from grader.web.homework.replies import Refusal, confidential
 from grader.web.instructor import access
 from grader.web.instructor.forms import TermsForm
 from grader.web.lti import launching, offering, placing, registering

@@ -1,3 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 import pytest
 from mock_lms import GRADING, MockLms
 
@@ -134,3 +137,24 @@ def test_a_new_grade_column_gets_every_score(client, lms, link, submit, deliver)
     moved = link[f"{GRADING}claim/endpoint"] | {"lineitem": f"{lms.url}/items/2?type_id=1"}
     lms.launch(client, "bo", claims=link | {f"{GRADING}claim/endpoint": moved})
     assert (deliver(), lms.grades["2", "ada"]) == (1, 1)
+
+
+def test_regrades_and_submissions_at_once_leave_every_score_true(client, lms, link, right, staff, models):
+    from django.db import connection
+    from django.test import Client
+
+    names = [f"u{number}" for number in range(8)]
+    posts = [(lms.launch(client, name, claims=link), right(name)) for name in names]
+    for points in (2, 4):
+        posts.insert(
+            points, (staff.replace("?", "regrade/?"), {"do": "apply", "points.birth-weight.b1": points})
+        )
+
+    def send(post):
+        with closing(connection):
+            return Client(headers={"Host": "localhost"}).post(*post).status_code
+
+    with ThreadPoolExecutor(len(posts)) as pool:
+        assert set(pool.map(send, posts)) == {303}
+    scores = list(models.Score.objects.values_list("points", "maximum", "work__points"))
+    assert scores in ([(6, 6, 6)] * 8, [(8, 8, 8)] * 8)
