@@ -35,14 +35,7 @@
     body.set("do", action);
     const options = { method: "POST", body, headers: { "X-Changes-Only": "1" }, signal: AbortSignal.timeout(TIMEOUT_MS) };
     const response = await fetch(location.pathname, options);
-    if (!response.ok) throw new Error(response.statusText);
-    const changes = document.createElement("template");
-    changes.innerHTML = await response.text();
-    for (const fresh of changes.content.children) {
-      const old = document.getElementById(fresh.id);
-      old.className = fresh.className;
-      if (old.innerHTML !== fresh.innerHTML) old.replaceChildren(...fresh.childNodes);
-    }
+    await showChanges(response);
     hideStaleVerdicts();
     draft(String(fields()));
   }

@@ -25,14 +25,7 @@
     const headers = { "X-Changes-Only": "1" };
     const response = await fetch(form.action, { method: "POST", body, headers, keepalive: true, signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (response.status === 409 || response.status === 403) return say(form.dataset.closed, true);
-    if (!response.ok) throw new Error(response.statusText);
-    const changes = document.createElement("template");
-    changes.innerHTML = await response.text();
-    for (const fresh of changes.content.children) {
-      const old = document.getElementById(fresh.id);
-      old.className = fresh.className;
-      if (old.innerHTML !== fresh.innerHTML) old.replaceChildren(...fresh.childNodes);
-    }
+    await showChanges(response);
     if (!isUnsaved) say(form.dataset.saved);
   }
 
