@@ -158,3 +158,31 @@ def test_regrades_and_submissions_at_once_leave_every_score_true(client, lms, li
         assert set(pool.map(send, posts)) == {303}
     scores = list(models.Score.objects.values_list("points", "maximum", "work__points"))
     assert scores in ([(6, 6, 6)] * 8, [(8, 8, 8)] * 8)
+
+
+def test_a_large_class_costs_a_student_and_an_idle_sender_no_more(client, lms, link, right, models, terms):
+    from django.db import connection
+
+    from grader.web.lti.outbox import Sender
+
+    if connection.vendor != "sqlite":
+        pytest.skip("counts the steps of SQLite's virtual machine")
+
+    def steps_for(name):
+        steps = []
+        address, form = lms.launch(client, name, claims=link), right(name)
+        connection.connection.set_progress_handler(lambda: steps.append(1), 1)
+        lms.launch(client, f"friend of {name}", claims=link)
+        assert client.post(address, form, follow=True).status_code == client.get("/").status_code == 200
+        assert Sender().deliver_some() == 0
+        connection.connection.set_progress_handler(None, 1)
+        return len(steps)
+
+    lms.launch(client, "t", "Instructor", link)
+    terms(shows_score=False)
+    small, assignment = steps_for("ada"), models.Assignment.objects.get()
+    works = models.Work.objects.bulk_create(models.Work(assignment=assignment, student=n) for n in range(500))
+    models.Score.objects.bulk_create(
+        models.Score(work=work, assignment=assignment, points=0, maximum=5) for work in works
+    )
+    assert steps_for("bo") < small + 500
