@@ -21,8 +21,8 @@ from grader.errors import GraderError
 RECORD, SUBMISSIONS = "instructor/record.json", "instructor/submissions.json"
 DECISIONS, FEEDBACK = "instructor/decisions.json", "results/feedback"
 RESULT_FILES = ("results/marks.csv", "results/grades.csv", "results/review.csv", "results/report.html")
-# Folders that hold only our own output, so that a new one replaces the old one.
-REPLACED_WHOLE = (FEEDBACK,)
+# Pages that are written here replace the whole of FEEDBACK. The name sorts after results, which must exist.
+NEW_FEEDBACK = "results.feedback"
 LOCK_SECONDS = 120
 
 Content = TypeVar("Content", bound=Stored)
@@ -161,8 +161,8 @@ class Folder:
         # In this order the record is in place before any sheet that depends on it.
         for source in sorted((self._committed / parent).iterdir()):
             name = parent + source.name
-            target = self.path / name
-            if name in REPLACED_WHOLE and target.exists():
+            target = self.path / (FEEDBACK if name == NEW_FEEDBACK else name)
+            if name == NEW_FEEDBACK and target.exists():
                 target.rename(discarded / source.name)
             if source.is_dir() and target.is_dir():
                 self._move_in(f"{name}/", discarded)

@@ -107,5 +107,5 @@ def override(
         )
         with opened.change() as change:
             change.store(DECISIONS, plan.decisions)
-            rewrite_results(opened, change, record, plan.decisions, progress)
+            rewrite_results(opened, change, record, plan.decisions, progress, student=plan.after.student.id)
     return plan

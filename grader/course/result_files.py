@@ -1,10 +1,11 @@
 """The files under results/."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.course.decisions import Decisions, key_of
 from grader.course.documents import Documents
-from grader.course.folder import FEEDBACK, RESULT_FILES, Change, Folder
+from grader.course.folder import FEEDBACK, NEW_FEEDBACK, RESULT_FILES, Change, Folder
 from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat
 from grader.course.record import Record
@@ -92,13 +93,40 @@ def review_table(review: Iterable[ToReview]) -> str:
 
 
 def rewrite_results(
-    folder: Folder, change: Change, record: Record, decisions: Decisions, progress: Progress = silent
+    folder: Folder,
+    change: Change,
+    record: Record,
+    decisions: Decisions,
+    progress: Progress = silent,
+    *,
+    student: str | None = None,
 ) -> None:
-    """Mark the stored submissions again. There are feedback pages only if there were before."""
+    """Mark the stored submissions again. There are feedback pages only if there were before.
+
+    If just one `student`'s marks have changed, the other pages are left as they are.
+    """
     stored = folder.submissions()
     record = as_sat(record, stored.received)
     results = mark_class(record, stored.received, decisions, progress)
-    write_results(change, record, results, stored.blank, feedback=folder.has_feedback(), progress=progress)
+    marks, own = (
+        marks_table(record, results, stored.blank),
+        [each for each in results if each.student.id == student],
+    )
+    _write_summaries(change, record, results, marks)
+    if own and folder.has_feedback() and _others_are_unchanged(folder, marks, own[0].student.id):
+        _write_pages(change, FEEDBACK, record, own, progress)
+    else:
+        _write_pages(change, NEW_FEEDBACK, record, results if folder.has_feedback() else (), progress)
+
+
+def _others_are_unchanged(folder: Folder, marks: str, student: str) -> bool:
+    """They can change unasked, when grader has been upgraded since the class was marked."""
+    path = folder.path / RESULT_FILES[0]
+    old, new = (
+        set(table.removeprefix(BOM_UTF8).splitlines())
+        for table in (path.read_bytes() if path.exists() else b"", marks.encode())
+    )
+    return all(row.startswith(f"{student},".encode()) for row in old ^ new)
 
 
 def write_results(
@@ -111,20 +139,35 @@ def write_results(
     progress: Progress = silent,
 ) -> Report:
     """Replace everything under results/, and give the report that was written."""
-    report = class_report(record, results)
-    marks, grades, review, page = RESULT_FILES
-    change.write(marks, marks_table(record, results, listed_blank))
-    change.write(grades, grades_table(record, results))
-    change.write(review, review_table(report.review))
-    change.write(page, report_page(record, report))
-    # Even an empty folder replaces the old one, whose pages would show old marks.
-    change.path(f"{FEEDBACK}/")
-    if feedback:
-        documents = Documents(record)
-
-        def write_pages(group: Sequence[Result]) -> None:
-            for pack, result in zip(documents.packs([each.enrolled for each in group]), group, strict=True):
-                change.write(f"{FEEDBACK}/{pack.enrolled.folder}.html", documents.feedback(pack, result))
-
-        for_each_group(write_pages, results, "Writing feedback", progress)
+    report = _write_summaries(change, record, results, marks_table(record, results, listed_blank))
+    _write_pages(change, NEW_FEEDBACK, record, results if feedback else (), progress)
     return report
+
+
+def _write_summaries(change: Change, record: Record, results: Sequence[Result], marks: str) -> Report:
+    report = class_report(record, results)
+    contents = (
+        marks,
+        grades_table(record, results),
+        review_table(report.review),
+        report_page(record, report),
+    )
+    for name, content in zip(RESULT_FILES, contents, strict=True):
+        change.write(name, content)
+    return report
+
+
+def _write_pages(
+    change: Change, place: str, record: Record, results: Sequence[Result], progress: Progress
+) -> None:
+    # Even an empty folder replaces the old one, whose pages would show old marks.
+    change.path(f"{place}/")
+    if not results:
+        return
+    documents = Documents(record)
+
+    def write(group: Sequence[Result]) -> None:
+        for pack, result in zip(documents.packs([each.enrolled for each in group]), group, strict=True):
+            change.write(f"{place}/{pack.enrolled.folder}.html", documents.feedback(pack, result))
+
+    for_each_group(write, results, "Writing feedback", progress)

@@ -129,9 +129,9 @@ def test_a_worker_that_outlives_its_run_cannot_write_into_the_next(homework):
         with pytest.raises(KeyboardInterrupt), folder.change() as abandoned:
             raise KeyboardInterrupt
         with folder.change() as change:
-            change.write("results/feedback/ada.html", "new")
-            abandoned.write("results/feedback/ada.html", "stale")
-    assert homework.page("feedback/ada.html") == "new"
+            change.write("results/ada.html", "new")
+            abandoned.write("results/ada.html", "stale")
+    assert homework.page("ada.html") == "new"
 
 
 def test_a_busy_folder_is_refused_in_the_end(homework, monkeypatch):

@@ -66,3 +66,18 @@ def test_a_refusal_changes_nothing(homework, student, part, points, reason, mess
     with pytest.raises(GraderError, match=message):
         grader.override(homework.folder, student, part, points, reason=reason)
     assert homework.files() == before
+
+
+def test_only_pages_whose_marks_changed_are_written_again(homework):
+    homework.grade({"ada": {"b1": "99"}, "bo": {}}, feedback=True)
+    before, marks = homework.page("feedback/ada.html"), homework.folder / "results/marks.csv"
+    (homework.folder / "results/feedback/bo.html").write_text("as it was", encoding="utf-8")
+    grader.override(homework.folder, "ada", "b1", 1, reason="Right on paper")
+    assert homework.page("feedback/ada.html") != before
+    assert homework.page("feedback/bo.html") == "as it was"
+
+    # As if an earlier version of grader had marked Bo differently.
+    marks.write_bytes(marks.read_bytes().replace(b",correct,", b",wrong,"))
+    grader.override(homework.folder, "ada", "b1", None, reason="Not after all")
+    assert homework.page("feedback/ada.html") == before
+    assert "Bo Müller" in homework.page("feedback/bo.html")
