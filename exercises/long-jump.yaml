@@ -12,6 +12,6 @@ data:
   y: {name: jump, label: jump distance, unit: m, decimals: 2}
   beta0: [11.6, 12.2]
   beta1: [-0.54, -0.5]
-  sigma: [0.28, 0.34]
+  sigma: [0.31, 0.37]
 show: [sums, plot]
 parts: [sxx, syy, sxy, r, r2, r2_meaning]

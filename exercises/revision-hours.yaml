@@ -12,7 +12,7 @@ data:
   y: {name: mark, label: test score, unit: marks, decimals: 0, min: 0, max: 100}
   beta0: [32, 42]
   beta1: [2.2, 3.2]
-  sigma: [4, 6]
+  sigma: [5, 7]
   require: b1 > 0.5
 show: [table]
 parts: [xbar, ybar, sxx, sxy, b1, b0, slope_meaning]
