@@ -14,19 +14,21 @@ from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.loading import Source, load_problem_set
 from grader.exercise.variant import Question, Variant
 from grader.generate.candidates import Candidates
-from grader.generate.plan import VAGUE, numeric_tasks
+from grader.generate.plan import numeric_tasks
 from grader.generate.streams import Draw
 from grader.generate.variants import Generator
-from grader.marking.bands import accepted, relative_width
+from grader.marking.bands import NOTICEABLE_WIDTH, accepted, relative_width
 from grader.regression.rounding import Range
 
 DEFAULT_VARIANTS = 300
 MOST_VARIANTS = 100_000
 # A p-value part is a free mark if a bound answers it for this share of students.
 FREE_MARK = 0.8
-# A band is suspect if it is wider than this share of its key, and honest answers use under this share of it.
-NOTICEABLE_WIDTH, LEAST_USED = 0.02, 0.08
+# A noticeably wide band is suspect if honest answers use under this share of it.
+LEAST_USED = 0.08
 LEAST_FOR_SLACK = 30
+# A guess can pass a band or tolerance that is wider than this.
+GUESSABLE = 0.1
 
 
 @dataclass(frozen=True)
@@ -118,16 +120,11 @@ def _redraws(generator: Generator, keys: list[bytes]) -> tuple[dict[str, float],
     blueprint, tasks = generator.blueprint, numeric_tasks(generator.blueprint)
     if blueprint.is_fixed:
         return {}, 0.0, 0.0
-    breached = np.zeros((len(tasks), 0), dtype=bool)
-    for batch in blueprint.batches(len(keys)):
-        if drawn := Candidates(blueprint, [Draw(key) for key in keys[batch]]).only_plausible():
-            found = [
-                essential | (cost > 0)
-                for essential, cost in (generator.plan.breaches(drawn, task) for task in tasks)
-            ]
-            breached = np.hstack([breached, np.reshape(found, (len(tasks), len(drawn.draws)))])
-    by_part = {task.id: float(row.sum() / len(keys)) for task, row in zip(tasks, breached, strict=True)}
-    return by_part, float(breached.any(axis=0).sum() / len(keys)), 1 - breached.shape[1] / len(keys)
+    batches = (Candidates(blueprint, list(map(Draw, keys[each]))) for each in blueprint.batches(len(keys)))
+    costs, plausible = zip(*((generator.plan.costs(each), each.plausible) for each in batches), strict=True)
+    breached = np.hstack(costs) > 0
+    by_part = {task.id: float(row.mean()) for task, row in zip(tasks, breached, strict=True)}
+    return by_part, float(breached.any(axis=0).mean()), float(1 - np.hstack(plausible).mean())
 
 
 def _width(task: Task, questions: Sequence[Question]) -> float:
@@ -170,13 +167,13 @@ def _part_warnings(
                 "Weaken the relationship, test another value with `against`, or lower `p_floor`."
             )
     elif task.part.tolerance:
-        if width > VAGUE:
+        if width > GUESSABLE:
             yield f"{where} has a tolerance of ±{width:.0%}, which lets a guess pass. Narrow or remove it."
     elif width > NOTICEABLE_WIDTH:
         # The band alone decides what is called undetectable, so its width needs a check of its own.
         if (used := _share_used(questions, tally)) < LEAST_USED:
             yield f"{where} has a band of ±{width:.0%}; honest answers use {used:.0%} of it."
-        elif width > VAGUE:
+        elif width > GUESSABLE:
             yield f"{where} has a band of ±{width:.0%}, as rounding moves it that far. Raise `figures`."
     if _is_close_call(blueprint, task):
         yield f"{where} is a close call on these data: `{task.part.clear}` is false. Change or remove it."
@@ -185,7 +182,7 @@ def _part_warnings(
 def data_warnings(generator: Generator, issued: Sequence[Variant]) -> Iterator[str]:
     """Where students share a data set, or the estimates are biased."""
     blueprint, data = generator.blueprint, generator.blueprint.exercise.data
-    copies = Counter(tuple(sorted(zip(variant.x, variant.y, strict=True))) for variant in issued)
+    copies = Counter(hash(tuple(sorted(zip(variant.x, variant.y, strict=True)))) for variant in issued)
     if not blueprint.shares_data and (sharing := sum(count for count in copies.values() if count > 1)):
         yield (
             f"{blueprint.name}: {sharing:,} of {len(issued):,} students share their data with another. "

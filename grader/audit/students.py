@@ -11,6 +11,7 @@ from grader.audit.sheets import ON_PAPER, Key, Sheets, own_way
 from grader.audit.slips import Slip
 from grader.audit.textbook import FACTS, LIMITS, ON_A_CALCULATOR, RAW_SUMS, SETTINGS, TRUE, Way
 from grader.exercise.blueprint import Task
+from grader.regression.r_printout import SUMMARY_SHOWS
 from grader.regression.samples import Array
 
 # Filling a blank in R's output can take this many steps backwards.
@@ -37,7 +38,7 @@ class Notebook:
         self._printed = set(blueprint.output_cells - blueprint.hidden)
         # Extra figures have to come from software's own values, not from what it prints by default.
         if self._software and pencil.figures <= blueprint.exercise.figures:
-            self._printed |= set(sheets.printed)
+            self._printed |= SUMMARY_SHOWS
 
     def _is_given(self, key: Key) -> bool:
         return key.name in self._given or key.name.startswith(TRUE)

@@ -144,12 +144,6 @@ class Candidates:
     def plausible(self) -> Mask:
         return ~np.asarray(np.any(list(self.unmet.values()), axis=0))
 
-    def only_plausible(self) -> "Candidates | None":
-        kept = [draw for draw, keep in zip(self.draws, self.plausible, strict=True) if keep]
-        if len(kept) == len(self.draws):
-            return self
-        return Candidates(self.blueprint, kept) if kept else None
-
     def refusal(self) -> UnworkableExercise:
         """Names the conditions that these draws break most often."""
         shares = {condition: broken.mean() for condition, broken in self.unmet.items()}

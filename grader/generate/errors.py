@@ -19,6 +19,8 @@ ROUGHNESS = 0.2
 BEND_SIZE = 1.8
 OUTLIER_SIZE = 7.5
 MOST_LEVERAGE_OFFSET = 6.0
+# An outlier is at least this many times the largest ordinary error.
+OUTLIER_LEAD = 2.25
 # The standard deviation of the length of a swing in correlated errors, as a share of that length.
 SWING_IRREGULARITY = 0.15
 
@@ -167,7 +169,9 @@ class Disturbance:
 
     def _with_outlier(self) -> Array:
         off_centre = 0.16 * (uniforms(self.draws, "outlier")[0] - 0.5)
-        return self._replaced(self.design.mean(self._place) + off_centre, OUTLIER_SIZE * self._sign)
+        # Among thousands of points the largest ordinary error is itself near 4σ.
+        size = np.maximum(OUTLIER_SIZE, OUTLIER_LEAD * special.ndtri(1 - 0.5 / self.design.n))
+        return self._replaced(self.design.mean(self._place) + off_centre, size * self._sign)
 
     def _with_leverage(self) -> Array:
         """The far point is off the line, but drags it so far that its own residual is not remarkable."""

@@ -6,7 +6,7 @@ The decision comes from a pilot run with a fixed seed, so it is the same for eve
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations, pairwise
+from itertools import combinations, compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,13 +31,15 @@ REDRAW_BUDGET = 0.05
 # Redrawing is hopeless for a mistake that passes more often than this.
 HOPELESS = {Weight.CLASSIC: 0.9, Weight.ORDINARY: 0.7, Weight.NEAR: 0.5}
 # A part whose typical band reaches further than this share of its key asks for more figures.
-VAGUE, VAGUE_WHEN_SMALL = 0.1, 0.5
+VAGUE, VAGUE_WHEN_SMALL = 0.05, 0.5
 # The share of students that may need fresh pivots before σ̂² is noticeably biased.
 STUCK_BUDGET = 0.05
 # Up to this share, it is better that a mistake with unlucky rounding may pass than that the rule changes.
 FEW_STUCK = 1 / 3
 STUCK_PILOT_SIZE = 120
-MOST_EXTRA_FIGURES = {Weight.CLASSIC: 4, Weight.ORDINARY: 2, Weight.NEAR: 1}
+# What a part adds to the cost of a draw if it breaches an essential guard: more than all the others can.
+ESSENTIAL = 1000
+MOST_EXTRA_FIGURES = {Weight.CLASSIC: 6, Weight.ORDINARY: 2, Weight.NEAR: 1}
 
 
 @dataclass(frozen=True)
@@ -63,14 +65,18 @@ class Plan:
     # The share of students whose data had to give up their pivots, if that is enough to matter.
     bent: float = 0.0
 
-    def breaches(self, candidates: Candidates, task: Task) -> tuple[Mask, NDArray[np.int_]]:
-        """Where an essential guard of this part is breached, and the cost of all its breaches."""
-        bands = candidates.bands.of(task, self.figures[task.id])
-        essential, cost = ~bands.is_finite, np.zeros(len(candidates.draws), dtype=int)
-        for guard in self.guards[task.id]:
-            cost += guard.cost * guard.breached(bands)
-            essential |= guard.breached(bands) & guard.essential
-        return essential, cost
+    def costs(self, candidates: Candidates) -> NDArray[np.int_]:
+        """What the breached guards add up to, with a row for each numeric part. Implausible draws have 0."""
+        tasks, plausible = numeric_tasks(candidates.blueprint), candidates.plausible
+        costs = np.zeros((len(tasks), len(plausible)), dtype=int)
+        for cost, task in zip(costs, tasks, strict=True) if plausible.any() else ():
+            bands = candidates.bands.of(task, self.figures[task.id])
+            essential = ~bands.is_finite
+            for guard in self.guards[task.id]:
+                cost += guard.cost * guard.breached(bands)
+                essential |= guard.breached(bands) & guard.essential
+            cost += ESSENTIAL * essential
+        return costs * plausible
 
 
 def numeric_tasks(blueprint: Blueprint) -> list[Task]:
@@ -89,7 +95,7 @@ def _pilot(blueprint: Blueprint) -> tuple[Candidates, float]:
     kept: list[Draw] = []
     for turn in range(1 if blueprint.is_fixed else PILOT_ROUNDS):
         candidates = Candidates(blueprint, _pilot_draws(range(turn * size, (turn + 1) * size)))
-        kept += [draw for draw, keep in zip(candidates.draws, candidates.plausible, strict=True) if keep]
+        kept += compress(candidates.draws, candidates.plausible)
         if len(kept) >= size / 2:
             break
     share = len(kept) / ((turn + 1) * size)
@@ -110,7 +116,7 @@ def make_plan(blueprint: Blueprint) -> Plan:
     while True:
         figures = _fit_for_reuse(blueprint, figures)
         plan = Plan(figures, _guards(pilot, figures, however_rounded))
-        breached = np.any([plan.breaches(pilot, task)[0] for task in tasks], axis=0)
+        breached = (plan.costs(pilot) >= ESSENTIAL).any(axis=0)
         if plausible_share * (1 - breached.mean()) >= 1 - STUCK_BUDGET:
             return plan
         stuck, implausible, blamed = _stuck(blueprint, plan)
@@ -227,17 +233,14 @@ def _stuck(blueprint: Blueprint, plan: Plan) -> tuple[float, float, list[str]]:
     in_the_way: dict[str, list[bytes]] = {task.id: [] for task in numeric_tasks(blueprint)}
     for attempts in pairwise((0, 1) if blueprint.is_fixed else (0, 4, 16, HELD_ATTEMPTS)):
         draws = [Draw(key, attempt) for key in waiting for attempt in range(*attempts)]
-        served = set()
+        served: set[bytes] = set()
         for batch in blueprint.batches(len(draws)):
-            if candidates := Candidates(blueprint, draws[batch]).only_plausible():
-                keys = [draw.key for draw in candidates.draws]
-                never_plausible -= set(keys)
-                breached = np.zeros(len(keys), dtype=bool)
-                for task in numeric_tasks(blueprint):
-                    essential, _ = plan.breaches(candidates, task)
-                    in_the_way[task.id] += [keys[column] for column in np.flatnonzero(essential)]
-                    breached |= essential
-                served |= {keys[column] for column in np.flatnonzero(~breached)}
+            candidates, keys = Candidates(blueprint, draws[batch]), [draw.key for draw in draws[batch]]
+            breached = plan.costs(candidates) >= ESSENTIAL
+            never_plausible -= set(compress(keys, candidates.plausible))
+            for blocked, row in zip(in_the_way.values(), breached, strict=True):
+                blocked.extend(compress(keys, row))
+            served.update(compress(keys, candidates.plausible & ~breached.any(axis=0)))
         waiting = [key for key in waiting if key not in served]
     stuck = set(waiting)
     counts = {name: sum(key in stuck for key in keys) for name, keys in in_the_way.items()}

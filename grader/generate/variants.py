@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from grader.generate.candidates import Candidates
 from grader.generate.data import mean_figures
 from grader.generate.errors import HELD_ATTEMPTS
 from grader.generate.means import is_exact
-from grader.generate.plan import Plan, make_plan, numeric_tasks
+from grader.generate.plan import ESSENTIAL, Plan, make_plan
 from grader.generate.streams import Draw
 from grader.regression.rounding import Range, outward, to_figures
 
@@ -28,8 +29,6 @@ PATIENCE = 512
 KEY_FIGURES = 12
 # The ends of a band have this many more figures than the answer.
 BAND_FIGURES = 3
-# A draw's cost is the number of parts with a breached guard, and this for each essential one.
-ESSENTIAL = 1000
 
 
 class Generator:
@@ -61,11 +60,12 @@ class Generator:
         keys = self.keys(seed, students)
         if self.blueprint.is_fixed and keys:
             (shared,) = self._unworded(Candidates(self.blueprint, [Draw(keys[0])]))
-            return [self._worded(shared, key) for key in keys]
+            context = self._story_context(shared)
+            return [self._worded(shared, key, context) for key in keys]
         variants: list[Variant] = []
         for batch in self.blueprint.batches(len(keys)):
-            chosen = Candidates(self.blueprint, self._choose(keys[batch]))
-            variants += map(self._worded, self._unworded(chosen), keys[batch])
+            unworded = self._unworded(Candidates(self.blueprint, self._choose(keys[batch])))
+            variants += map(self._worded, unworded, keys[batch], map(self._story_context, unworded))
         return variants
 
     def _choose(self, keys: list[bytes]) -> list[Draw]:
@@ -75,13 +75,9 @@ class Generator:
             draws = [Draw(key, attempt) for key in waiting for attempt in range(start, end)]
             for batch in self.blueprint.batches(len(draws)):
                 drawn = Candidates(self.blueprint, draws[batch])
-                if candidates := drawn.only_plausible():
-                    costs = np.zeros(len(candidates.draws), dtype=int)
-                    for task in numeric_tasks(self.blueprint):
-                        essential, anything = plan.breaches(candidates, task)
-                        costs += ESSENTIAL * essential + anything
-                    for (key, attempt), cost in zip(candidates.draws, costs.tolist(), strict=True):
-                        best[key] = min(best.get(key, (cost, attempt)), (cost, attempt))
+                costs = zip(drawn.draws, plan.costs(drawn).sum(axis=0).tolist(), strict=True)
+                for (key, attempt), cost in compress(costs, drawn.plausible):
+                    best[key] = min(best.get(key, (cost, attempt)), (cost, attempt))
             good_enough = np.inf if end >= PATIENCE else ESSENTIAL if end >= HELD_ATTEMPTS else 1
             waiting = [key for key in waiting if key not in best or best[key][0] >= good_enough]
             if not waiting:
@@ -119,7 +115,7 @@ class Generator:
             rights = chosen.right_options(task).argmax(axis=0).tolist()
             return [question(key=(right,), settings=own) for right, own in zip(rights, settings, strict=True)]
         figures = self.plan.figures[task.id]
-        bands = chosen.bands.of(task, figures)
+        bands = chosen.bands.issued(task, figures)
         if not bands.is_finite.all():
             raise UnworkableExercise(
                 self.blueprint.name,
@@ -152,13 +148,16 @@ class Generator:
             for key, band, known, own in zip(keys, stored(bands.band), mistakes, settings, strict=True)
         ]
 
-    def _worded(self, variant: Variant, key: bytes) -> Variant:
+    def _story_context(self, variant: Variant) -> Context:
+        x, _ = self.blueprint.data_of(variant)
+        return story_context(self.blueprint, len(x), min(x), max(x))
+
+    def _worded(self, variant: Variant, key: bytes, context: Context) -> Variant:
         x, y = self.blueprint.data_of(variant)
-        context = story_context(self.blueprint, len(x), min(x), max(x))
         names = {
             name: str(value) for name, value in invent(self._invented, partial(streams.integer, key)).items()
         }
-        context |= names
+        context = context | names
         questions = tuple(
             self._worded_question(
                 place,

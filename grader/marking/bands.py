@@ -1,7 +1,7 @@
 """The band of each part, and where each known mistake lands beside it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial, reduce
 from typing import TypeVar
@@ -20,6 +20,8 @@ from grader.regression.samples import Array, Mask, all_finite
 
 # A band also allows this many worst-case roundings, for steps grouped otherwise than in our routes.
 SPARE_ROUNDINGS = 2
+# A band that reaches further than this share of its key can pass a small slip.
+NOTICEABLE_WIDTH = 0.02
 
 Facets = list[Range]
 Value = TypeVar("Value", float, Array)
@@ -176,6 +178,27 @@ class Bands:
             with np.errstate(all="ignore"):
                 self._parts[task, figures] = self._derive(task, figures)
         return self._parts[task, figures]
+
+    def issued(self, task: Task, figures: int) -> PartBands:
+        """Extra figures are insisted on only for the data sets that need them."""
+        strict, usual = self.of(task, figures), self.of(task, self.blueprint.exercise.figures)
+        if strict is usual:
+            return strict
+        will_do = usual.is_finite & (task.is_p_value | (usual.width <= NOTICEABLE_WIDTH))
+        pairs = list(zip(usual.landings, strict.landings, strict=True))
+        for loose, tight in pairs:
+            will_do &= tight.passes | ~loose.may_pass
+
+        def either(loose: Range, tight: Range) -> Range:
+            return hull(loose.only(will_do), tight)
+
+        landings = [
+            replace(
+                tight, band=[a and b and either(a, b) for a, b in zip(loose.band, tight.band, strict=True)]
+            )
+            for loose, tight in pairs
+        ]
+        return PartBands(strict.key, list(map(either, usual.band, strict.band)), landings)
 
     def _derive(self, task: Task, figures: int) -> PartBands:
         assert task.term

@@ -22,7 +22,7 @@ Sources = NDArray[np.int64]
 # excuse almost any answer. This limits the values kept for a term, and the ways of combining them.
 MOST_VALUES, MOST_COMBINED = 32, 200
 # A carried range would excuse a guess if, as a share of its size, it is this much longer than an honest one.
-VAGUE, VAGUE_TIMES_USUAL = 0.5, 5
+VAGUE, VAGUE_TIMES_USUAL = 0.25, 5
 
 
 class Held(NamedTuple):
@@ -40,7 +40,9 @@ class Own:
     figures: int
     answered: Mask
     departs: Mask  # later bands do not allow for it
-    span: Range
+    span: Range  # what the student may have been holding
+    typed: Range
+    named: Mask  # the answer matches a known mistake
     near_zero: Mask
     is_one: Mask
     impossible: Mask

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from grader.marking.bands import Bands, answered_before, facet_values, facets
 from grader.marking.carrying import Carrying, Own, Sources
 from grader.marking.reach import Reach
 from grader.regression.formula import Exact, parse
-from grader.regression.quantity import Term
+from grader.regression.quantity import Term, Weight
 from grader.regression.rounding import Range, hull, kept, last_place
 from grader.regression.samples import Array, Mask
 
@@ -31,6 +31,7 @@ class Answers:
     numbers: Array  # a row for each number in the answer, or the chosen option's index; NaN for none
     digits: Array  # the significant figures typed, in the same shape; 0 for a bound
     wrong: Mask
+    named: Mask  # it matches a known mistake
 
 
 class Outcome(NamedTuple):
@@ -125,7 +126,8 @@ def _own(reach: Reach, term: Term, part: Answers, span: Range, value: Array, bit
         departs & ~impossible & (np.abs(value) < NEAR_ZERO * np.abs(exact)) & (not quantity.may_be_zero)
     )
     is_one = departs & (np.abs(value) == 1)
-    return Own(bit, part.figures, answered, departs, span.only(~impossible), near_zero, is_one, impossible)
+    held, typed = (each.only(~impossible) for each in (span, Range.point(value)))
+    return Own(bit, part.figures, answered, departs, held, typed, part.named, near_zero, is_one, impossible)
 
 
 def _judge(reach: Reach, earlier: Earlier, part: Answers) -> Outcome:
@@ -140,14 +142,18 @@ def _judge(reach: Reach, earlier: Earlier, part: Answers) -> Outcome:
     slipped = parts_where(lambda own: own.departs) != 0
     if not slipped.any():
         return Outcome(nothing, nothing, nothing)
-    followed = _matches(reach, earlier, part, slipped)
+    # A known mistake can fall in a carried range by chance, unless it was made earlier and is being carried.
+    by_chance = _is_classic_mistake(reach, part) & (parts_where(lambda own: own.named) == 0)
+    followed = _matches(reach, earlier, part, slipped & ~by_chance)
+    # Without the digits that a student may have held back, the ranges are too short to excuse much.
+    followed |= _matches(reach, _holding(lambda own: own.typed, earlier), part, slipped & (followed == 0))
     needed = reach.blueprint.written_routes.upstream(reach.blueprint.needed_by(part.task))
     # The work is trivial if 1 gives 1, or if it needs a small value for which a zero would do as well.
     trivial = parts_where(lambda own: own.is_one) & followed * (np.abs(part.numbers) == 1).all(axis=0)
     near_zero = parts_where(lambda own: own.near_zero) * (followed != 0)
     if near_zero.any():
         with_zero, without = (
-            _matches(reach, _near_zeros_as(value, earlier), part, near_zero != 0) != 0
+            _matches(reach, _holding(partial(_near_zero_as, value), earlier), part, near_zero != 0) != 0
             for value in (0.0, np.nan)
         )
         trivial |= near_zero * (with_zero & ~without)
@@ -155,11 +161,22 @@ def _judge(reach: Reach, earlier: Earlier, part: Answers) -> Outcome:
     return Outcome(np.where(trivial, 0, followed), trivial, parts_where(lambda own: own.impossible, needed))
 
 
-def _near_zeros_as(value: float, earlier: Earlier) -> Earlier:
-    def changed(own: Own) -> Own:
-        return replace(own, span=Range(*(np.where(own.near_zero, value, end) for end in own.span)))
+def _is_classic_mistake(reach: Reach, part: Answers) -> Mask:
+    """Whether an answer is, to its last digit, what a classic mistake makes of the right values."""
+    matches = np.zeros_like(part.wrong)
+    for term, mistake in reach.blueprint.mistakes_of(part.task):
+        if mistake.weight is Weight.CLASSIC:
+            written = _components(reach, part)[0][reach.blueprint.needed_by(part.task).index(term)]
+            matches |= written.holds(reach.fits.evaluate(mistake.formula, term))
+    return matches
 
-    return {term: list(map(changed, owns)) for term, owns in earlier.items()}
+
+def _holding(span_of: Callable[[Own], Range], earlier: Earlier) -> Earlier:
+    return {term: [replace(own, span=span_of(own)) for own in owns] for term, owns in earlier.items()}
+
+
+def _near_zero_as(value: float, own: Own) -> Range:
+    return Range(*(np.where(own.near_zero, value, end) for end in own.span))
 
 
 def _matches(reach: Reach, earlier: Earlier, part: Answers, students: Mask) -> Sources:
@@ -170,6 +187,8 @@ def _matches(reach: Reach, earlier: Earlier, part: Answers, students: Mask) -> S
     carrying = Carrying(reach, earlier, students, one_route=not task.term)
     agrees = _number_agrees if task.term else _choice_agrees
     followed = np.zeros(len(students), dtype=np.int64)
+    if not students.any():
+        return followed
     for spans, sources in carrying.outcomes(
         [blueprint.written_routes.derivation(term, answered) for term in terms]
     ):

@@ -210,10 +210,12 @@ class Marker:
                 digits = [len(_significant(value).digits) for value in reading.values]
             elif is_wrong and task.is_p_value and bound <= self.blueprint.exercise.p_floor:
                 numbers, digits = [bound], [0]
-            rows.append([is_wrong and numbers is not nothing, *numbers, *digits])
+            rows.append(
+                [is_wrong and numbers is not nothing, bool(marked[place].mistakes), *numbers, *digits]
+            )
         columns = np.array(rows, dtype=float).T.copy()
-        typed_numbers, typed_digits = np.split(columns[1:], 2)
-        return Answers(task, first.figures, typed_numbers, typed_digits, wrong=columns[0] > 0)
+        typed_numbers, typed_digits = np.split(columns[2:], 2)
+        return Answers(task, first.figures, typed_numbers, typed_digits, *columns[:2] > 0)
 
     def _name_early_rounding(
         self,

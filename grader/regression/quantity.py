@@ -61,6 +61,8 @@ class Route:
     in_passing: str = ""
     # A less usual route that magnifies rounding. It is covered from working, but not from reused answers.
     afresh: bool = False
+    # A long way round, which nobody takes where one of these is on the sheet.
+    unless_given: tuple[str, ...] = ()
     # An input that appears twice, to whose changes the result responds in one direction only.
     twice: str = ""
     # The rule on the sheet forbids rounding inside this route.

@@ -23,8 +23,10 @@ class Derivation:
     """Every way to a term at some point in the work, each with the derivations of its inputs."""
 
     term: Term
-    steps: tuple[tuple[Route, tuple["Derivation", ...]], ...]
+    steps: "Steps"
 
+
+Steps = tuple[tuple[Route, tuple[Derivation, ...]], ...]
 
 # Two steps back from printed values are allowed before any part is answered; then only forward routes.
 _FORWARD_ONLY = -2
@@ -70,32 +72,34 @@ class RouteMap:
         without working back from the values that are `sought` from it."""
         answered = min(len(self.asked) if answered is None else answered, self._first_place(term))
         if (term, answered, sought) not in self._derived:
-            steps = tuple(
-                (route, tuple(self.derivation(each, answered, sought) for each in self.inputs(route, term)))
-                for route in self.forward.get(term, ())
-                if not route.backward or sought.isdisjoint(self.inputs(route, term))
-            )
+            steps: Steps = ()
+            for route in self.forward.get(term, ()):
+                inputs = self.inputs(route, term)
+                if not route.backward:
+                    steps += ((route, tuple(self.derivation(each, answered, sought) for each in inputs)),)
+                elif sought.isdisjoint(inputs):
+                    steps += ((route, self._starting_points(inputs, term, answered, answered, sought)),)
             for route in self.backward.get(term, ()) if answered > _FORWARD_ONLY else ():
-                if self._can_work_back(route, term, answered) and sought.isdisjoint(self.inputs(route, term)):
-                    steps += ((route, self._starting_points(route, term, answered, sought)),)
+                inputs = self.inputs(route, term)
+                if self._can_work_back(route, term, answered) and sought.isdisjoint(inputs):
+                    places = [place for place in map(self._first_place, inputs) if place < answered]
+                    before = max(places, default=min(answered, 0) - 1)
+                    steps += ((route, self._starting_points(inputs, term, answered, before, sought)),)
             # Most terms are reached in the same ways all through the work, and are then evaluated once.
             found = self._distinct.setdefault((term, steps), Derivation(term, steps))
             self._derived[term, answered, sought] = found
         return self._derived[term, answered, sought]
 
     def _starting_points(
-        self, route: Route, term: Term, answered: int, sought: frozenset[Term]
+        self, sources: list[Term], term: Term, answered: int, before: int, sought: frozenset[Term]
     ) -> tuple[Derivation, ...]:
-        """The inputs of a step back: answers as they were found then, and printed values as printed."""
-        sources = self.inputs(route, term)
-        earlier = [source for source in sources if self._first_place(source) < answered]
-        before = max(map(self._first_place, earlier), default=min(answered, 0) - 1)
+        """The inputs of a step back: printed values as printed, and the rest as found `before`."""
         # An error that goes round a circle, as from RSS to Syy and back, cancels. Intervals would add it up.
         if sum(not self.table[source.name].never_rounded for source in sources) > 1:
             sought |= {term}
         return tuple(
             self._distinct.setdefault((source, ()), Derivation(source, ()))
-            if self.is_printed(source) and source not in earlier
+            if self.is_printed(source) and self._first_place(source) >= answered
             else self.derivation(source, before, sought)
             for source in sources
         )
@@ -144,7 +148,7 @@ class RouteMap:
 
     def _applies(self, route: Route, term: Term) -> bool:
         inputs = self.inputs(route, term)
-        if not self.known.issuperset(inputs):
+        if not self.known.issuperset(inputs) or any(self.is_given(Term(name)) for name in route.unless_given):
             return False
         # Whatever the sheet shows, a student may combine answers that they have already given.
         answered = [source in self.asked for source in inputs if not self.table[source.name].is_setting]

@@ -47,6 +47,14 @@ HARD = {
     "blanks": {"show": ["r-output"], "blank": ["t_b1", "se_b0", "f"], "parts": ["se_b0", *inference()[:6]]},
     "printed p": {"data": {"n": 24, "sigma": 12}, "show": ["r-output"], "parts": ["p_b1", "t_b1", "f"]},
     "anova": {"show": ["anova"], "blank": ["sigma2", "f"], "parts": ["n", "sigma", "f", "r2", "syy"]},
+    "no sums of squares": {
+        **{"data": {"n": 8, "sigma": 2}, "show": ["anova"]},
+        **{"blank": ["rss", "ss_regression"], "parts": ["syy", "r2", "sigma"]},
+    },
+    "a blank that software prints short": {
+        **{"data": {"n": 60, "sigma": 2}, "show": ["file", "anova"]},
+        **{"blank": ["sigma2"], "parts": ["sigma2", "se_b1"]},
+    },
     "backwards": {"parts": ["r", "f", "r2", "sigma", "sigma2", "rss", "b0", "b1", "sxy", "ybar"]},
     "one-sided": {
         "parts": [
@@ -218,3 +226,12 @@ def test_an_undetectable_mistake_is_not_among_those_counted(blueprint):
     (part,) = audit(blueprint(data={"n": 14}, parts=["ci_b1"]), 50).parts
     assert part.undetectable["ci-df-n-1"] > 0.2
     assert part.mistakes == round(50 * (7 - sum(part.undetectable.values())))
+
+
+@pytest.mark.parametrize(
+    "data", [line([5, 45], 0, 1, 25, 1.5, 2.8, n=15), line([5, 45], 0, 3, 25, 1.5, 0.01)]
+)
+def test_a_close_fit_by_hand_lets_no_wrong_divisor_pass_and_is_not_biased(blueprint, data):
+    report = audit(blueprint(data=data, parts=["b1", "sigma2", "t_b1", "f"]), 40)
+    assert not any(CLASSIC & set(part.undetectable) for part in report.parts)
+    assert report.faults == report.warnings == ()

@@ -114,3 +114,8 @@ def test_the_spread_grows_with_the_mean(faulty, slope):
     for variant in students(faulty("changing-variance", 40, beta1=slope), 10):
         x, y = np.array(variant.x), np.array(variant.y)
         assert np.corrcoef(slope * x, np.abs(residuals(x, y)))[0, 1] > 0.3
+
+
+def test_an_outlier_is_plain_among_ten_thousand_points(exercise_file):
+    path = exercise_file(data={"n": 10_000, "fault": "outlier"}, show=["file"], parts=["b1"])
+    assert Candidates(Blueprint(load_exercise(path)), [Draw(b"a"), Draw(b"b")]).plausible.all()

@@ -131,3 +131,37 @@ def test_a_slip_does_not_excuse_any_value_near_zero(issue):
         {"sigma": f"{variant.questions[1].key[0] ** 2:.3g}", "r": "0.0002"} for variant in issued.variants
     ]
     assert {marks[2].verdict for marks in issued.marker.mark(issued.variants, typed)} == {"wrong"}
+
+
+def test_a_wrong_divisor_seldom_hides_behind_a_slip_in_the_slope(issue):
+    issued = issue(300, parts=["b1", "sigma2"], data={"sigma": [4, 5]})
+    keys = ([each.key[0] for each in variant.questions] for variant in issued.variants)
+    typed = [{"b1": f"{b1 * 1.03:.3g}", "sigma2": f"{sigma2 * 8 / 9:.3g}"} for b1, sigma2 in keys]
+    assert (
+        np.mean([marks[1].verdict == FOLLOWS for marks in issued.marker.mark(issued.variants, typed)]) < 0.13
+    )
+
+
+def test_a_wrong_divisor_is_carried_with_digits_that_were_not_written_down(issue):
+    issued = issue(200, parts=["sigma2", "sigma", "se_b1", "t_b1"])
+    powers = {"sigma2": 1, "sigma": 0.5, "se_b1": 0.5, "t_b1": -0.5}
+    typed = [
+        {each.id: f"{each.key[0] * (8 / 9) ** powers[each.id]:.3g}" for each in variant.questions}
+        for variant in issued.variants
+    ]
+    for marks in issued.marker.mark(issued.variants, typed):
+        assert [mark.verdict for mark in marks] == ["wrong", *[FOLLOWS] * 3]
+
+
+def test_a_small_difference_of_carried_answers_is_followed(with_fit):
+    issued = with_fit(
+        ["b1", "b0", {"ask": "prediction", "at": 41}], b0=-5, b1=0.22, sigma2=0.1, x=range(34, 42)
+    )
+    assert issued.verdicts(b1="-1.03", b0="42.7", prediction="0.470")[-1] == FOLLOWS
+
+
+def test_a_wrong_diagnosis_after_a_slip_is_marked(issue):
+    data = {"n": 60, "fault": ["curved", "none"]}
+    issued = issue(data=data, show=["file"], parts=["b1", "failed_assumption"])
+    wrong = "A" if issued.key["failed_assumption"] != 1 else "B"
+    assert issued.verdicts(b1="5", failed_assumption=wrong) == ["wrong", "wrong"]

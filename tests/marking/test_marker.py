@@ -163,3 +163,26 @@ def test_a_printed_value_is_not_rebuilt_by_a_long_way_round(issue):
     for variant in issue(20, **keys, parts=["rss", "sigma2", "f"]).variants:
         (key,), ((low, high),) = variant.questions[2].key, variant.questions[2].band
         assert high - low < 0.03 * key
+
+
+def test_extra_figures_are_insisted_on_only_where_a_mistake_is_near(with_fit):
+    issued = with_fit(["b1", "sigma2"], n=400, b1=0.12345, sigma2=1.2345, show=["sums"])
+    assert min(question.figures for question in issued.question.values()) > 3
+    assert issued.verdict_of_each("b1", "0.123") == ["wrong"]  # a slope with mixed divisors is 0.1231
+    issued = with_fit(["b1", "sigma2"], n=60, b1=0.12345, sigma2=1.2345, show=["sums"])
+    assert min(question.figures for question in issued.question.values()) > 3
+    assert issued.verdict_of_each("b1", "0.123", "0.12", "0.125") == ["correct", "wrong", "wrong"]
+
+
+def test_a_prediction_from_calendar_years_has_a_useful_band(with_fit):
+    issued = with_fit(
+        ["b1", "b0", {"ask": "prediction", "at": 1955}],
+        **{"b0": -1335.1, "b1": 0.7165, "sigma2": 0.7, "x": range(1947, 1963), "show": ["file"]},
+    )
+    assert issued.verdict_of_each("prediction", "65.66", "67.6") == ["correct", "wrong"]
+
+
+def test_a_printed_r2_is_not_rebuilt_from_r_on_the_way_to_the_total(issue):
+    keys = {"data": {"n": 60, "sigma": 2}, "show": ["r-output", "anova"], "blank": ["ss_regression"]}
+    question = issue(**keys, parts=["ss_regression", "r", "syy"]).question["syy"]
+    assert question.figures == 3 and np.ptp(question.band) < 0.02 * question.key[0]

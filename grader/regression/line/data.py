@@ -7,6 +7,7 @@ from grader.regression.samples import Array, Samples
 
 POSITIVE = (0.0, inf)
 RAW_SUMS = ("sum_x", "sum_y", "sum_xx", "sum_xy", "sum_yy")
+_SHORTER_WAYS_TO_SYY = ("y", "sum_yy", "r2", "adjusted_r2", "ss_regression")
 
 
 def setting(name: str, symbol: str, default: float | None = None) -> Quantity:
@@ -120,6 +121,12 @@ QUANTITIES = (
     ),
     _centred_sum("x", "y", Route("b1 * sxx", backward=True)),
     _centred_sum(
-        "y", "y", Route("ss_regression + rss", backward=True), Route("rss / (1 - r2)", "paper", backward=True)
+        "y",
+        "y",
+        Route("ss_regression + rss", backward=True),
+        Route("rss / (1 - r2)", "paper", backward=True),
+        Route(
+            "rss / (1 - f / (f + df))", "paper", backward=True, afresh=True, unless_given=_SHORTER_WAYS_TO_SYY
+        ),
     ),
 )

@@ -111,7 +111,7 @@ def _measure(name: str, compute: Callable[[Samples, Lookup, Array], Array]) -> Q
 
 
 def _condition(name: str, *clauses: str) -> Quantity:
-    return Quantity(name, routes=(Route(" and ".join(clauses)),))
+    return Quantity(name, routes=(Route(" and ".join(clauses)),), never_rounded=True)
 
 
 _STRAIGHT = "curvature <= 0.12"

@@ -46,7 +46,7 @@ def _t_statistic(coefficient: str, other: str) -> Quantity:
                 when="against != 0",
             ),
             Mistake("sign-lost", f"-t_{coefficient}", "Subtract the stated value from the estimate."),
-            *wrong_divisors(f"t_{coefficient} / sqrt({{}})", NEAR),
+            *wrong_divisors(f"t_{coefficient} / sqrt({{}})", CLASSIC),
         ),
     )
 
@@ -229,7 +229,7 @@ QUANTITIES = (
             Mistake("f-without-df", "ss_regression / rss", "F is a ratio of mean squares, not of sums."),
             Mistake("f-inverted", "sigma2 / ss_regression", "A better fit must give a larger F."),
             Mistake("t-for-f", "abs(t_b1)", "This is t. How is F related to it?"),
-            *wrong_divisors("f / {}", NEAR),
+            *wrong_divisors("f / {}", CLASSIC),
         ),
     ),
     Quantity(
