@@ -28,6 +28,8 @@ bench: .venv/tools
 	$(BIN)/python benchmarks/packages.py
 	$(BIN)/python benchmarks/practice.py
 	$(BIN)/python benchmarks/deadline.py
+	$(BIN)/python benchmarks/routes.py
+	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/peer.py
 
 $(BIN)/python:

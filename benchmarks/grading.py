@@ -10,12 +10,12 @@ import timing
 from timing import Timing, report
 
 from grader.audit import simulated_answers
-from grader.course.answer_files import Submission
-from grader.course.copying import resemblances
 from grader.course.folder import RECORD, Folder
+from grader.course.people.roster import Student
 from grader.course.record import Enrolled, Record
+from grader.course.report.copying import resemblances
 from grader.course.results import mark_class
-from grader.course.roster import Student
+from grader.course.submission import Submission
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import BANK, load_exercise
 from grader.generate.variants import Generator

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from grader.audit.report import check as check
     from grader.course.building import build as build
-    from grader.course.delivering import write_gradebook as write_gradebook
-    from grader.course.delivering import write_handout as write_handout
+    from grader.course.delivery.delivering import write_gradebook as write_gradebook
+    from grader.course.delivery.delivering import write_handout as write_handout
     from grader.course.demo import demo as demo
     from grader.course.explaining import explain as explain
     from grader.course.explaining import explain_in_words as explain_in_words
     from grader.course.grading import grade as grade
     from grader.course.overriding import override as override
+    from grader.course.people.roster import Student as Student
     from grader.course.previewing import preview as preview
     from grader.course.regrading import regrade as regrade
-    from grader.course.roster import Student as Student
     from grader.errors import GraderError as GraderError
     from grader.exercise.bank import list_exercises as list_exercises
     from grader.exercise.bank import new_exercise as new_exercise
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 # Each name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
     "GraderError": "errors",
-    "Student": "course.roster",
+    "Student": "course.people.roster",
     "administration": "web.starting",
     "autograde": "export.autograder",
     "build": "course.building",
@@ -55,8 +55,8 @@ _HOMES = {
     "serve": "web.server",
     "solve": "regression.solver",
     "solve_file": "solving",
-    "write_gradebook": "course.delivering",
-    "write_handout": "course.delivering",
+    "write_gradebook": "course.delivery.delivering",
+    "write_handout": "course.delivery.delivering",
 }
 __all__ = list(_HOMES)
 

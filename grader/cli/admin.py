@@ -82,7 +82,7 @@ def deployment(platform: int, deployment: str) -> None:
 @click.argument("platform", type=PLATFORM)
 @click.option("--undo", is_flag=True, help="Accept them again.")
 def block(platform: int, undo: bool) -> None:
-    """Refuse a platform's launches. Its data stay."""
+    """Refuse a platform's launches and passes. Its data stay."""
     grader.administration().set_trust(platform, undo)
     click.echo(f"Platform {platform} is {'accepted' if undo else 'blocked'}.")
 

@@ -5,11 +5,12 @@ import click
 
 import grader
 from grader.cli import terminal
+from grader.export import TARGETS
 
 
 @click.command("export")
 @click.argument("folder", type=terminal.PATH, metavar="DIR")
-@click.option("--to", required=True, metavar="TARGET", help="moodle, canvas, qti21, gradescope or page.")
+@click.option("--to", required=True, metavar="TARGET", help=f"One of {', '.join(TARGETS)}.")
 @click.option("--out", type=terminal.PATH, metavar="FILE", required=True, help="The file to write.")
 @click.option(
     "--attempts",
@@ -17,6 +18,7 @@ from grader.cli import terminal
     metavar="N",
     help="Gradescope: show marks at once, for N submissions.",
 )
+@click.option("--with-choices", is_flag=True, help="Page: include choice questions, with their answers.")
 def command(folder: Path, to: str, out: Path, **options: Any) -> None:
     """Write a file for an LMS, or a practice page."""
     with terminal.ProgressBars() as progress:

@@ -64,7 +64,7 @@ def summarise(graded: "Graded") -> None:
 
 
 def _show_unreadable(graded: "Graded") -> None:
-    from grader.course.answer_forms import PartIndex
+    from grader.course.answers.forms import PartIndex
     from grader.course.lookup import described
     from grader.tables import quoted
 

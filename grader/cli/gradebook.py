@@ -7,7 +7,7 @@ import grader
 from grader.cli import terminal
 
 if TYPE_CHECKING:
-    from grader.course.delivering import Delivered
+    from grader.course.delivery.delivering import Delivered
 
 
 @click.command("gradebook")

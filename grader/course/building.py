@@ -14,10 +14,10 @@ from grader.audit import data_warnings, tolerance_warnings
 from grader.course import keys
 from grader.course.documents import Documents, Pack
 from grader.course.folder import RECORD, Change, Folder
-from grader.course.folder_names import folder_names
+from grader.course.people.folder_names import folder_names
+from grader.course.people.roster import Roster, Student, read_roster
 from grader.course.progress import Progress, silent
 from grader.course.record import Enrolled, Paper, Record
-from grader.course.roster import Roster, Student, read_roster
 from grader.course.workers import for_each_group, made_in_groups
 from grader.errors import GraderError
 from grader.exercise.loading import ProblemSet, Source, load_problem_set

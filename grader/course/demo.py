@@ -6,7 +6,7 @@ from pathlib import Path
 from faker import Faker
 
 from grader.audit import simulated_answers
-from grader.course.answer_forms import part_labels
+from grader.course.answers.forms import part_labels
 from grader.course.building import Built, build
 from grader.course.grading import Graded, grade
 from grader.course.progress import Progress, silent

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from grader.course.answer_boxes import AnswerBoxes
-from grader.course.answer_forms import blank_form, part_labels
+from grader.course.answers.boxes import AnswerBoxes
+from grader.course.answers.forms import blank_form, part_labels
 from grader.course.record import Enrolled, Record
 from grader.course.results import Result
 from grader.exercise import library

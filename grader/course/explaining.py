@@ -6,15 +6,15 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.course.answer_files import Submission
-from grader.course.answer_forms import PartIndex
+from grader.course.answers.forms import PartIndex
 from grader.course.decisions import Decisions, Override, PastRegrade, key_of
 from grader.course.folder import Folder
 from grader.course.lookup import find_part, find_student
+from grader.course.people.roster import Student
 from grader.course.quiz_class import as_sat
 from grader.course.record import Record
 from grader.course.results import Result, mark_student, newest
-from grader.course.roster import Student
+from grader.course.submission import Submission
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.schema import Tolerance
 from grader.exercise.templates import Templates

@@ -6,17 +6,18 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader.course.answer_files import TABLE_LAYOUTS, Submission, read_answers
+from grader.course.answers.collecting import TABLE_LAYOUTS, read_answers
+from grader.course.answers.intake import Layout
+from grader.course.answers.quiz_downloads import QuizLayout
 from grader.course.decisions import Decisions
 from grader.course.folder import RECORD, SUBMISSIONS, Folder
-from grader.course.intake import Layout
 from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat, guests
-from grader.course.quiz_downloads import QuizLayout
 from grader.course.record import Record, Submissions
-from grader.course.report import Report
+from grader.course.report.summary import Report
 from grader.course.result_files import write_results
 from grader.course.results import Result, mark_class, newest
+from grader.course.submission import Submission
 from grader.errors import GraderError
 from grader.tables import DecimalMark, quoted
 

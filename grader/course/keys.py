@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from string import ascii_uppercase
 
-from grader.course.answer_forms import part_labels
+from grader.course.answers.forms import part_labels
 from grader.course.record import Record
 from grader.marking.bands import accepted
 from grader.tables import csv_text

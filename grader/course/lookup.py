@@ -1,9 +1,9 @@
 """Finds the student or the parts that an instructor names."""
 
-from grader.course.answer_forms import PartIndex
-from grader.course.identity import Matcher, name_key
+from grader.course.answers.forms import PartIndex
+from grader.course.people.identity import Matcher, name_key
+from grader.course.people.roster import Student
 from grader.course.record import Enrolled, Record
-from grader.course.roster import Student
 from grader.errors import GraderError, did_you_mean
 from grader.tables import printable, quoted
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader.course.answer_files import Submission
 from grader.course.decisions import Decisions, Override, key_of, now
 from grader.course.folder import DECISIONS, Folder
 from grader.course.lookup import described, find_part, find_student
@@ -15,6 +14,7 @@ from grader.course.quiz_class import as_sat
 from grader.course.record import Record
 from grader.course.result_files import rewrite_results
 from grader.course.results import Result, mark_student
+from grader.course.submission import Submission
 from grader.errors import GraderError
 from grader.marking.marks import Mark
 

@@ -4,8 +4,8 @@ import secrets
 from pathlib import Path
 
 from grader.course.documents import Documents
+from grader.course.people.roster import Student
 from grader.course.record import Enrolled, Record
-from grader.course.roster import Student
 from grader.exercise.loading import Source, load_problem_set
 from grader.generate.variants import Generator
 from grader.render.text import Texts

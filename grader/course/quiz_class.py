@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from grader.course.answer_files import Submission
-from grader.course.folder_names import folder_names
+from grader.course.people.folder_names import folder_names
+from grader.course.people.roster import Student, is_numbered
 from grader.course.record import Enrolled, Record
 from grader.course.results import newest
-from grader.course.roster import Student, is_numbered
+from grader.course.submission import Submission
 from grader.exercise.variant import Variant
 
 

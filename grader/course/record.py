@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from grader.course.answer_files import Submission
-from grader.course.roster import Student
+from grader.course.people.roster import Student
+from grader.course.submission import Submission
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.schema import Exercise
 from grader.exercise.templates import Templates

@@ -10,17 +10,17 @@ from msgspec import structs
 
 from grader.audit import tolerance_warnings
 from grader.course import keys
-from grader.course.answer_files import Submission
 from grader.course.decisions import Decisions, Kept, PastRegrade, TopUp, key_of, now, points_for
 from grader.course.folder import DECISIONS, RECORD, Folder
 from grader.course.lookup import find_parts
+from grader.course.people.roster import Student
 from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat
 from grader.course.record import Record
 from grader.course.result_files import write_results
 from grader.course.results import Result, decided, mark_automatically
-from grader.course.roster import Student
 from grader.course.rules import WHAT_CAN_CHANGE, changes_between, revised
+from grader.course.submission import Submission
 from grader.errors import GraderError
 from grader.exercise.loading import ProblemSet, Source, load_problem_set
 from grader.exercise.templates import Templates

@@ -9,7 +9,7 @@ from grader.course.folder import FEEDBACK, NEW_FEEDBACK, RESULT_FILES, Change, F
 from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat
 from grader.course.record import Record
-from grader.course.report import Report, class_report, report_page
+from grader.course.report.summary import Report, class_report, report_page
 from grader.course.results import Result, ToReview, mark_class, mark_student, plain_reason
 from grader.course.workers import for_each_group
 from grader.marking.marks import Mark

@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 from msgspec import structs
 
-from grader.course.answer_files import Submission
-from grader.course.answer_times import is_before
+from grader.course.answers.times import is_before
 from grader.course.decisions import Decisions, Override, Ruling, key_of, points_for
+from grader.course.people.roster import Student
 from grader.course.progress import Progress, in_groups, silent
 from grader.course.record import Enrolled, Record
-from grader.course.roster import Student
+from grader.course.submission import Submission
 from grader.marking.marker import Marker
 from grader.marking.marks import Mark
 from grader.marking.reading import DecimalMark, Reading, decimal_mark_of

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct, structs
 
-from grader.course.answer_forms import PartIndex
+from grader.course.answers.forms import PartIndex
 from grader.course.record import Record
 from grader.errors import GraderError
 from grader.exercise.schema import Exercise, Part, Tolerance

@@ -12,11 +12,11 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from grader.course.answer_files import Submission
-from grader.course.answer_forms import Form, part_labels
-from grader.course.identity import Matcher
+from grader.course.answers.forms import Form, part_labels
+from grader.course.people.identity import Matcher
 from grader.course.record import Enrolled, Record, Stored
 from grader.course.results import Result, mark_class, read_submission
+from grader.course.submission import Submission
 from grader.errors import GraderError
 from grader.exercise.templates import Templates
 from grader.export.autograder_input import UNMARKED, Earlier, HandedIn, Metadata, handed_in

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from grader.course.answer_files import form_text
-from grader.course.answer_folders import FORM_SUFFIXES, Unpacker, Upload
-from grader.course.answer_forms import Form, Parts, parse_form
-from grader.course.answer_tables import is_blank
-from grader.course.identity import Matcher
-from grader.course.roster import Student
+from grader.course.answers.collecting import form_text
+from grader.course.answers.folders import FORM_SUFFIXES, Unpacker, Upload
+from grader.course.answers.forms import Form, Parts, parse_form
+from grader.course.answers.tables import is_blank
+from grader.course.people.identity import Matcher
+from grader.course.people.roster import Student
 from grader.errors import GraderError
 
 FORM_NAME = "answers.txt"

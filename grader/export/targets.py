@@ -9,8 +9,8 @@ from grader.course.folder import Folder
 from grader.course.progress import Progress, silent
 from grader.course.record import Record
 from grader.errors import GraderError, did_you_mean
+from grader.export import TARGETS
 
-TARGETS = ("moodle", "canvas", "qti21", "gradescope", "page")
 # Rosters, answers and exercises, which a slip in the command could otherwise overwrite.
 _NEVER_EXPORTS = (".csv", ".tsv", ".xlsx", ".txt", ".yaml", ".yml")
 
@@ -19,6 +19,8 @@ _NEVER_EXPORTS = (".csv", ".tsv", ".xlsx", ".txt", ".yaml", ".yml")
 class Options:
     attempts: int | None = None
     """Gradescope only: show marks at once, for this many submissions."""
+    with_choices: bool = False
+    """Page only: include the choice questions, whose right options are often those of the graded work."""
     progress: Progress = silent
 
 
@@ -36,17 +38,25 @@ class Target(Protocol):
 
 
 def export_to(
-    folder: Path | str, to: str, out: Path | str, *, attempts: int | None = None, progress: Progress = silent
+    folder: Path | str,
+    to: str,
+    out: Path | str,
+    *,
+    attempts: int | None = None,
+    with_choices: bool = False,
+    progress: Progress = silent,
 ) -> Exported:
     """Write the assignment as a file for `to`. If it is refused or interrupted, `out` is left as it was."""
     if to not in TARGETS:
         raise GraderError(f"'{to}' is not an export target. {did_you_mean(to, TARGETS)}")
     if attempts is not None and to != "gradescope":
         raise GraderError("Only the Gradescope export takes a number of attempts; set it in the LMS itself.")
+    if with_choices and to != "page":
+        raise GraderError("Only the practice page leaves choice questions out, so only it takes that option.")
     if Path(out).suffix.lower() in _NEVER_EXPORTS and Path(out).exists():
         raise GraderError(f"{out}: holds something else, which would be overwritten. Choose another name.")
-    target: Target = import_module(f"grader.export.{to}")
+    target: Target = import_module(f"grader.export.to_{to}")
     with Folder.open(folder) as opened:
         record = opened.record()
         with opened.output(out) as file:
-            return target.write(record, file, Options(attempts, progress))
+            return target.write(record, file, Options(attempts, with_choices, progress))

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.course.answer_boxes import AnswerBoxes, boxes_in
-from grader.course.answer_files import form_text
-from grader.course.answer_folders import Upload
-from grader.course.answer_forms import parse_form, part_labels
+from grader.course.answers.boxes import AnswerBoxes, boxes_in
+from grader.course.answers.collecting import form_text
+from grader.course.answers.folders import Upload
+from grader.course.answers.forms import parse_form, part_labels
 from grader.errors import GraderError
 from grader.exercise.templates import Templates
 from grader.marking.reading import Box, Reading, decimal_mark_of, read

@@ -16,7 +16,10 @@ SET_UP_LOCK = 0x67726164
 
 def require_extra() -> None:
     if not all(map(find_spec, WEB_EXTRA)):
-        raise GraderError('The server needs the web extra. In the source folder, run: pip install ".[web]"')
+        raise GraderError(
+            'The server needs the web extra. Run pip install ".[web]" '
+            "in the source folder, or likewise with the wheel."
+        )
 
 
 def load_django() -> None:

@@ -1,4 +1,4 @@
-// Compares numbers with the bands that the page was given: see `Check` in grader/export/page.py.
+// Compares numbers with the bands that the page was given: see `Check` in grader/export/to_page.py.
 const NUMBER = /^[+-]?(?:\d+\.?(\d*)|\.(\d+))(?:e([+-]?\d{1,3}))?$/i;
 const MAY_BE_THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}(?!\d)/;
 

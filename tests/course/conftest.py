@@ -4,10 +4,10 @@ from types import SimpleNamespace
 import pytest
 
 from grader.audit import simulated_answers
-from grader.course.answer_files import Submission
+from grader.course.people.roster import Student
 from grader.course.record import Enrolled, Record
 from grader.course.results import mark_class
-from grader.course.roster import Student
+from grader.course.submission import Submission
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import load_exercise
 from grader.generate.variants import Generator

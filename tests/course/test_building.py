@@ -7,7 +7,7 @@ from scipy import stats
 
 import grader
 from grader import GraderError, Student
-from grader.course.folder_names import folder_names
+from grader.course.people.folder_names import folder_names
 
 
 def rows(path):

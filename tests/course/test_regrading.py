@@ -5,12 +5,12 @@ from msgspec import structs
 
 import grader
 from grader import GraderError
-from grader.course.answer_files import Submission
 from grader.course.decisions import Decisions
 from grader.course.folder import Folder
 from grader.course.regrading import plan_regrade
 from grader.course.results import mark_class
 from grader.course.rules import revised
+from grader.course.submission import Submission
 from grader.exercise.schema import Tolerance
 
 EXACT, LOOSE = {"tolerance": {"absolute": 0}}, {"tolerance": {"relative": 0.2}}

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from grader.course.people.roster import Student
 from grader.course.record import Enrolled, Record
-from grader.course.roster import Student
 from grader.exercise.loading import load_problem_set
 from grader.export.qti_package import Package
 from grader.export.targets import Options
@@ -50,7 +50,7 @@ def zipped():
         with pytest.MonkeyPatch.context() as patch:
             if not plots:
                 patch.setattr(Package, "_png", lambda self, svg: b"")
-            exported = import_module(f"grader.export.{to}").write(record, file, Options(**options))
+            exported = import_module(f"grader.export.to_{to}").write(record, file, Options(**options))
         return zipfile.ZipFile(file), exported
 
     return export

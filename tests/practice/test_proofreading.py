@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 import grader
 from grader.cli import commands
-from grader.course.answer_boxes import boxes_in
+from grader.course.answers.boxes import boxes_in
 
 
 @pytest.fixture(scope="module")

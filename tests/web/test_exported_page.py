@@ -139,3 +139,5 @@ def test_graded_choice_questions_are_left_out(tmp_path):
     assert any("Choice questions" in note for note in notes)
     with pytest.raises(grader.GraderError, match="all choices"):
         grader.export_to(tmp_path / "unusual-fish", "page", tmp_path / "page.html")
+    grader.export_to(tmp_path / "unusual-fish", "page", tmp_path / "page.html", with_choices=True)
+    assert '<input type="radio"' in (tmp_path / "page.html").read_text(encoding="utf-8")

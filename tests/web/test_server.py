@@ -60,7 +60,7 @@ def test_a_port_in_use_is_explained(monkeypatch):
 def test_without_the_extra_serve_says_how_to_get_it_and_practice_works():
     script = (
         "import sys; sys.modules.update(django=None, waitress=None, platformdirs=None)\n"
-        "import grader, grader.cli, grader.export.page; print(grader.problem('birth-weight').parts)\n"
+        "import grader, grader.cli, grader.export.to_page; print(grader.problem('birth-weight').parts)\n"
         "grader.cli.main()"
     )
     result = subprocess.run([sys.executable, "-c", script, "serve"], capture_output=True, encoding="utf-8")

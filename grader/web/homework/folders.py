@@ -9,8 +9,8 @@ from django.db import transaction
 from msgspec import Raw, Struct, json, structs
 
 from grader.course.folder import RECORD, Folder
+from grader.course.people.roster import Student
 from grader.course.record import Record
-from grader.course.roster import Student
 from grader.course.rules import PART_RULES, revised
 from grader.errors import GraderError
 from grader.exercise.schema import Part

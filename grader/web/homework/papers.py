@@ -8,12 +8,12 @@ from threading import Lock
 
 from msgspec import json, structs
 
-from grader.course.answer_files import Submission
 from grader.course.decisions import Decisions, PastRegrade
 from grader.course.documents import Documents
+from grader.course.people.roster import Student
 from grader.course.record import Enrolled, Record
 from grader.course.results import Result, mark_student, read_submission
-from grader.course.roster import Student
+from grader.course.submission import Submission
 from grader.exercise.variant import Variant
 from grader.generate.variants import Generator
 from grader.marking.marker import Marker

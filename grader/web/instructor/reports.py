@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from msgspec import structs
 
-from grader.course import gradebooks
+from grader.course.delivery import gradebooks
 from grader.course.record import Enrolled, Record
-from grader.course.report import class_report, report_page
+from grader.course.report.summary import class_report, report_page
 from grader.course.result_files import grades_table, marks_table
 from grader.course.results import Result, mark_class, newest
 from grader.errors import GraderError

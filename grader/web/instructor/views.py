@@ -12,8 +12,8 @@ from django.middleware.csrf import get_token
 from django.utils import timezone
 
 from grader.course.explaining import explanation, explanation_text
+from grader.course.people.roster import Student
 from grader.course.regrading import unfair_tolerances
-from grader.course.roster import Student
 from grader.errors import GraderError
 from grader.practice.drill import drawing
 from grader.web import pages

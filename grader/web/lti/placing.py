@@ -5,7 +5,7 @@ import secrets
 from django.utils import timezone
 from msgspec import json, structs
 
-from grader.course.roster import Student
+from grader.course.people.roster import Student
 from grader.web.homework import timetable
 from grader.web.homework.models import Assignment, Course, Issued, Platform, Release, Selection, Work
 from grader.web.homework.papers import paper_of, rules_in, rules_of, student_of

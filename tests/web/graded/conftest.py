@@ -7,7 +7,7 @@ from mock_lms import MockLms
 
 import grader
 from grader.course.documents import Documents
-from grader.course.roster import Student
+from grader.course.people.roster import Student
 
 STUDENTS = [Student("ada", "Ada <Lovelace>", "ada@example.edu"), Student("bo", "Bo Chen", "bo@example.edu")]
 

@@ -7,7 +7,7 @@ import pytest
 from msgspec import json, structs
 
 import grader
-from grader.course.roster import Student
+from grader.course.people.roster import Student
 
 
 def score_on(page):

@@ -5,11 +5,11 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from grader.course import answer_folders
-from grader.course.answer_files import TABLE_LAYOUTS, read_answers
-from grader.course.answer_forms import blank_form
-from grader.course.intake import Entry
-from grader.course.roster import Student
+from grader.course.answers import folders
+from grader.course.answers.collecting import TABLE_LAYOUTS, read_answers
+from grader.course.answers.forms import blank_form
+from grader.course.answers.intake import Entry
+from grader.course.people.roster import Student
 from grader.errors import GraderError
 
 PARTS = [("birth-weight", "b1"), ("birth-weight", "b0")]
@@ -237,7 +237,7 @@ def test_limits(collect, monkeypatch):
     assert reported(collected, "2.txt: is over the limit")
     for limit in ("MAX_EXPANDED_BYTES", "MAX_FILES"):
         with monkeypatch.context() as patch:
-            patch.setattr(answer_folders, limit, 1)
+            patch.setattr(folders, limit, 1)
             with pytest.raises(GraderError, match="over the limit of 1 "):
                 collect(archive)
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from grader.course.handout import mail_merge_table, moodle_feedback_zip
-from grader.course.roster import Student
+from grader.course.delivery.handout import mail_merge_table, moodle_feedback_zip
+from grader.course.people.roster import Student
 from grader.errors import GraderError
 
-ROSTERS = Path(__file__).parent / "rosters"
+ROSTERS = Path(__file__).parents[1] / "rosters"
 CLASS = [Student("b", "=Bo", "BO@example.com"), Student("a", "Ada", "ada@example.com"), Student("c", "Cy")]
 
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from grader.course.roster import Kind, Student, heading_kind, student_from
+from grader.course.people.roster import Kind, Student, heading_kind, student_from
 from grader.errors import GraderError
 from grader.tables import Row, Table, fold
 

@@ -8,7 +8,7 @@ from itertools import groupby
 
 import msgspec
 
-from grader.course.roster import Student, heading_kind
+from grader.course.people.roster import Student, heading_kind
 from grader.errors import suggestion
 from grader.tables import fold, quoted
 

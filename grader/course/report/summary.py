@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.course import charts
-from grader.course.answer_forms import PartIndex
-from grader.course.charts import Chart
-from grader.course.copying import Resemblance, resemblances
-from grader.course.lecture import Lecture, lecture
+from grader.course.answers.forms import PartIndex
 from grader.course.record import Record
+from grader.course.report import charts
+from grader.course.report.charts import Chart
+from grader.course.report.copying import Resemblance, resemblances
+from grader.course.report.lecture import Lecture, lecture
 from grader.course.results import Result, ToReview, to_review
 from grader.exercise import library
 from grader.exercise.blueprint import Blueprint, Task

@@ -1,7 +1,7 @@
 import pytest
 
-from grader.course.identity import Matcher, pair_up
-from grader.course.roster import Student
+from grader.course.people.identity import Matcher, pair_up
+from grader.course.people.roster import Student
 
 CLASS = [
     Student("Ab", "Ada Okafor", "ada@uni.edu"),

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from grader.course.gradebooks import Warn, refuse
-from grader.course.identity import pair_up
-from grader.course.roster import Student, read_roster
+from grader.course.delivery.gradebooks import Warn, refuse
+from grader.course.people.identity import pair_up
+from grader.course.people.roster import Student, read_roster
 from grader.errors import GraderError
 from grader.tables import csv_text, fold, mended, quoted, read_bytes
 

@@ -1,6 +1,6 @@
 import pytest
 
-from grader.course.answer_times import read_time
+from grader.course.answers.times import read_time
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import msgspec
 
-from grader.course.roster import Student
+from grader.course.people.roster import Student
 from grader.errors import suggestion
 from grader.tables import fold
 

@@ -3,10 +3,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from grader.course.roster import Student, read_roster
+from grader.course.people.roster import Student, read_roster
 from grader.errors import GraderError
 
-ROSTERS = Path(__file__).parent / "rosters"
+ROSTERS = Path(__file__).parents[1] / "rosters"
 
 
 def typed(tmp_path, text):

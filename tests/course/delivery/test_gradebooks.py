@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from grader.course.gradebooks import gradebook
-from grader.course.roster import Student, read_roster
+from grader.course.delivery.gradebooks import gradebook
+from grader.course.people.roster import Student, read_roster
 from grader.errors import GraderError
 
-ROSTERS = Path(__file__).parent / "rosters"
+ROSTERS = Path(__file__).parents[1] / "rosters"
 PLAIN = [Student("00731", "Ada Okafor", "ada@example.com"), Student("5", "Di Absent", "di@example.com")]
 CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section,"
 

@@ -1,7 +1,7 @@
 import pytest
 
-from grader.course.answer_forms import blank_form, parse_form, part_labels
-from grader.course.roster import Student
+from grader.course.answers.forms import blank_form, parse_form, part_labels
+from grader.course.people.roster import Student
 
 PARTS = [("e", "b1"), ("e", "b0"), ("e", "ci_b1")]
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.course.coincidence import Coincidence
+from grader.course.people.roster import Student
 from grader.course.record import Record
+from grader.course.report.coincidence import Coincidence
 from grader.course.results import Result
-from grader.course.roster import Student
 from grader.marking.marks import Mark
 from grader.regression.rounding import to_figures
 from grader.regression.samples import Array, Mask

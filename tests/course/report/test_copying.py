@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from grader.course import copying
-from grader.course.coincidence import Coincidence
-from grader.course.copying import resemblances
+from grader.course.report import copying
+from grader.course.report.coincidence import Coincidence
+from grader.course.report.copying import resemblances
 
 SIX_PARTS = ["b1", "b0", "sigma2", "ci_b1", "t_b1", "p_b1"]
 

@@ -5,9 +5,9 @@ from datetime import datetime
 
 import msgspec
 
-from grader.course.answer_forms import PartIndex
-from grader.course.identity import Match, Matcher
-from grader.course.roster import Student
+from grader.course.answers.forms import PartIndex
+from grader.course.people.identity import Match, Matcher
+from grader.course.people.roster import Student
 from grader.tables import Table, quoted
 
 

@@ -2,11 +2,11 @@
 
 import re
 
-from grader.course.answer_forms import PartIndex, repeated
-from grader.course.answer_times import read_time, read_times
-from grader.course.identity import Match, Matcher
-from grader.course.intake import Entry, Intake, first_named
-from grader.course.roster import Kind, heading_kind
+from grader.course.answers.forms import PartIndex, repeated
+from grader.course.answers.intake import Entry, Intake, first_named
+from grader.course.answers.times import read_time, read_times
+from grader.course.people.identity import Match, Matcher
+from grader.course.people.roster import Kind, heading_kind
 from grader.errors import GraderError
 from grader.tables import Row, Table, fold, parse_table, quoted
 

@@ -6,9 +6,9 @@ from datetime import datetime
 
 import msgspec
 
-from grader.course.answer_folders import Upload
-from grader.course.answer_times import read_time
-from grader.course.identity import Match, Matcher, name_key
+from grader.course.answers.folders import Upload
+from grader.course.answers.times import read_time
+from grader.course.people.identity import Match, Matcher, name_key
 from grader.tables import decode
 
 _MOODLE = re.compile(r"([^_]*)_(\d+)_assignsubmission_")

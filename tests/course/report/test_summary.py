@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from grader.course.report import class_report, report_page
+from grader.course.report.summary import class_report, report_page
 
 
 def test_the_figures_agree_with_a_direct_calculation(simulated_class):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from grader.course.identity import pair_up
-from grader.course.roster import Kind, Student, heading_kind, read_roster_table, roster_from
+from grader.course.people.identity import pair_up
+from grader.course.people.roster import Kind, Student, heading_kind, read_roster_table, roster_from
 from grader.errors import GraderError, suggestion
 from grader.tables import Table, csv_text, fold, quoted
 

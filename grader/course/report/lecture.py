@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from grader.course import charts
-from grader.course.charts import Chart
+from grader.course.report import charts
+from grader.course.report.charts import Chart
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.variant import Variant
 from grader.regression.fits import Fits

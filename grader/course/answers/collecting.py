@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from datetime import datetime
 from pathlib import Path
 
 import msgspec
 
-from grader.course.answer_folders import (
+from grader.course.answers.folders import (
     MAX_FORM_BYTES,
     TABLE_SUFFIXES,
     Unpacker,
@@ -16,13 +15,14 @@ from grader.course.answer_folders import (
     is_form,
     is_typed_online,
 )
-from grader.course.answer_forms import Form, PartIndex, Parts, parse_form
-from grader.course.answer_tables import answer_table, column_for_each_part, is_blank, unusable_table
-from grader.course.answer_times import time_order
-from grader.course.identity import Match
-from grader.course.intake import Entry, Intake, Layout, first_named
-from grader.course.roster import Student
-from grader.course.senders import Sender, Senders, is_receipt, without_markup
+from grader.course.answers.forms import Form, PartIndex, Parts, parse_form
+from grader.course.answers.intake import Entry, Intake, Layout, first_named
+from grader.course.answers.senders import Sender, Senders, is_receipt, without_markup
+from grader.course.answers.tables import answer_table, column_for_each_part, is_blank, unusable_table
+from grader.course.answers.times import time_order
+from grader.course.people.identity import Match
+from grader.course.people.roster import Student
+from grader.course.submission import Submission
 from grader.errors import GraderError
 from grader.tables import decode, listed, mended, over_limit, quoted, read_bytes
 
@@ -30,20 +30,6 @@ TABLE_LAYOUTS: tuple[Layout, ...] = (column_for_each_part,)
 """Tried in turn on each table. `grade` puts the layout of a quiz's download before them."""
 
 _LMS_NOTES = ("submission_metadata.yml", "index.html")
-
-
-class Submission(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One student's answers as typed: every part, keyed "exercise.part", with "" for a blank."""
-
-    student: str
-    answers: dict[str, str]
-    source: str
-    timestamp: datetime | None = None
-    """Absent where the file has none, or does not show whether day or month comes first."""
-    variants: dict[str, str] = {}
-    """From an LMS quiz: the code of the variant drawn for each exercise."""
-    person: Student | None = None
-    """From an LMS quiz, whose students need not be on the roster."""
 
 
 class Collected(msgspec.Struct, frozen=True):

@@ -30,7 +30,7 @@ MOST_PROBLEMS = 20
 MOST_POINTS = 10_000
 _CHOICES = (
     "Choice questions that carry points are left out, as new data seldom change the right option. "
-    "To practise them, build a folder from a copy of the exercise in which they have `points: 0`."
+    "If this folder is not graded work, add --with-choices."
 )
 
 
@@ -77,7 +77,8 @@ class _Checks:
 
 
 def write(record: Record, file: BinaryIO, options: Options) -> Exported:
-    graded = choices_in(part for exercise in record.exercises for part in exercise.parts if part.points)
+    parts = () if options.with_choices else (part for each in record.exercises for part in each.parts)
+    graded = choices_in(part for part in parts if part.points)
     catalogue = Catalogue([record], bank=False).withholding(graded)
     left_out = [*catalogue.refused.values(), *[_CHOICES] * bool(graded)]
     if not catalogue.drills:

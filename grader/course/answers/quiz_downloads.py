@@ -7,15 +7,15 @@ from itertools import islice
 
 from msgspec import structs
 
-from grader.course.answer_files import Submission
-from grader.course.answer_tables import is_blank
-from grader.course.answer_times import read_times
-from grader.course.identity import Matcher, pair_up
-from grader.course.intake import Entry, Intake
-from grader.course.quiz_attempts import Attempt, Download, canvas_download, moodle_download
+from grader.course.answers.intake import Entry, Intake
+from grader.course.answers.quiz_attempts import Attempt, Download, canvas_download, moodle_download
+from grader.course.answers.tables import is_blank
+from grader.course.answers.times import read_times
+from grader.course.people.identity import Matcher, pair_up
+from grader.course.people.roster import Student, is_numbered
 from grader.course.quiz_class import by_code, guests
 from grader.course.record import Record
-from grader.course.roster import Student, is_numbered
+from grader.course.submission import Submission
 from grader.errors import GraderError
 from grader.exercise.blueprint import Task
 from grader.exercise.variant import Variant

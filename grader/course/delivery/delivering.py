@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
-from grader.course import gradebooks, handout
+from grader.course.delivery import gradebooks, handout
 from grader.course.folder import FEEDBACK, Folder
 from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat

@@ -1,0 +1,1 @@
+"""Takes sheets, feedback and grades to an LMS or a mail merge."""

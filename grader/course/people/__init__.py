@@ -1,0 +1,1 @@
+"""Rosters, and telling who is who."""
