@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.audit.tolerances import tolerance_fault
+from grader.audit.tolerances import QUICK_VARIANTS, tolerance_fault
 from grader.audit.trial import Tally, run_trial
 from grader.errors import GraderError
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.loading import Source, load_problem_set
 from grader.exercise.variant import Question, Variant
 from grader.generate.candidates import Candidates
-from grader.generate.plan import numeric_tasks
+from grader.generate.plan import VAGUE_WHEN_SMALL, numeric_tasks
 from grader.generate.streams import Draw
 from grader.generate.variants import Generator
 from grader.marking.bands import NOTICEABLE_WIDTH, accepted, relative_width
@@ -177,6 +177,21 @@ def _part_warnings(
             yield f"{where} has a band of ±{width:.0%}, as rounding moves it that far. Raise `figures`."
     if _is_close_call(blueprint, task):
         yield f"{where} is a close call on these data: `{task.part.clear}` is false. Change or remove it."
+
+
+def band_warnings(blueprint: Blueprint, issued: Sequence[Variant]) -> Iterator[str]:
+    """Where no number of figures could keep rounding from swamping an answer."""
+    for place, task in enumerate(blueprint.tasks):
+        questions = [variant.questions[place] for variant in issued[:QUICK_VARIANTS]]
+        if (
+            task.term
+            and not (task.is_p_value or task.part.tolerance)
+            and _width(task, questions) > VAGUE_WHEN_SMALL
+        ):
+            yield (
+                f"{blueprint.name}: {task.id} accepts almost any answer, as rounding moves it that far. "
+                "Raise sigma, use `show: file`, or ask for something else."
+            )
 
 
 def data_warnings(generator: Generator, issued: Sequence[Variant]) -> Iterator[str]:

@@ -65,11 +65,13 @@ class Sheets:
         self.blueprint, self.variants = blueprint, variants
         self.exact_means = np.array([variant.exact_means for variant in variants])
         self.ways, self._slips = dict(WAYS), dict(SLIPS)
-        for part in blueprint.exercise.parts:
-            if part.formula and self.can_work(parse(part.formula).inputs):
-                self.ways[part.id] = [own_way(part.formula)]
-                slips = (Slip(mistake.name, own_way(mistake.formula)) for mistake in part.mistakes)
-                self._slips[part.id] = [slip for slip in slips if self.can_work(slip.way.inputs)]
+        # An instructor's quantity, or any other that the textbook lacks, is worked as it is declared.
+        for quantity in (blueprint.table[task.term.name] for task in blueprint.tasks if task.term):
+            formula = quantity.definition
+            if quantity.name not in WAYS and formula and self.can_work(formula.inputs):
+                self.ways[quantity.name] = [own_way(formula.text)]
+                slips = (Slip(mistake.name, own_way(mistake.text)) for mistake in quantity.mistakes)
+                self._slips[quantity.name] = [slip for slip in slips if self.can_work(slip.way.inputs)]
         self._settings_used: dict[str, frozenset[str]] = {}
         self._true = {Key(name): column for name, column in zip("xy", self._columns(), strict=True)}
         self._true[Key(ON_PAPER)] = np.ones(len(variants))

@@ -201,7 +201,7 @@ WAYS: dict[str, list[Way]] = {
         way(lambda x, y, b0, b1: total((y - (b0 + bare(b1) * x)) ** 2), "hand"),
         way(lambda syy, b1, sxy: syy - b1 * sxy, "hand"),
         way(lambda syy, sxy, sxx: syy - sxy**2 / sxx, "hand"),
-        way(lambda syy, b1, sxx: syy - b1**2 * sxx, "hand", afresh=True),
+        way(lambda syy, b1, sxx: syy - b1**2 * sxx, "hand"),
         back(lambda sigma2, df: sigma2 * df),
         back(lambda sigma, df: sigma**2 * df),
         back(lambda ss_regression, syy: syy - ss_regression, "hand", in_passing=True),

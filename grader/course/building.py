@@ -10,7 +10,7 @@ from typing import get_args
 
 from msgspec import msgpack, structs
 
-from grader.audit import data_warnings, tolerance_warnings
+from grader.audit import band_warnings, data_warnings, tolerance_warnings
 from grader.course import keys
 from grader.course.documents import Documents, Pack
 from grader.course.folder import RECORD, Change, Folder
@@ -26,7 +26,7 @@ from grader.generate.variants import Generator
 from grader.tables import DecimalMark
 
 MAX_STUDENTS = 200_000
-DRAWN_TOGETHER = 1000
+DRAWN_TOGETHER = 500
 BLANK_ANSWERS = "instructor/answers.csv"
 
 
@@ -259,6 +259,7 @@ def _extra_figures(record: Record) -> list[str]:
 def _warnings(record: Record, generators: list[Generator]) -> list[str]:
     warnings: list[str] = []
     for place, generator in enumerate(generators):
-        warnings += data_warnings(generator, [each.variants[place] for each in record.students])
+        issued = [each.variants[place] for each in record.students]
+        warnings += [*data_warnings(generator, issued), *band_warnings(generator.blueprint, issued)]
         warnings += tolerance_warnings(generator.blueprint, generator)
     return warnings

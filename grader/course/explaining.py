@@ -32,6 +32,8 @@ class Basis(Struct, frozen=True):
     """Where a band comes from."""
 
     figures: int
+    usual_figures: int
+    """The sheet's rule, which a part can ask to exceed."""
     tolerance: Tolerance | None
     """The instructor's own, which replaces the band that the rest of this describes."""
     derived: tuple[Ends, ...]
@@ -170,6 +172,7 @@ def _basis(blueprint: Blueprint, task: Task, question: Question) -> Basis | None
                     steps.append(source)
     return Basis(
         figures=question.figures,
+        usual_figures=blueprint.exercise.figures,
         tolerance=task.part.tolerance,
         derived=question.band,
         routes=tuple(dict.fromkeys(formulas)),

@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from math import ceil
 from typing import Any, TypeVar
 
 from grader.course.progress import Progress, in_groups
@@ -16,7 +17,7 @@ from grader.errors import GraderError
 Item = TypeVar("Item")
 Made = TypeVar("Made")
 
-GROUP_SIZE = 50
+GROUP_SIZE = 125
 MOST_WORKERS = 8
 PR_SET_PDEATHSIG = 1
 
@@ -42,7 +43,7 @@ def made_in_groups(
     global _job
     # Forking is safe only on Linux and without threads, and a fresh interpreter costs more than it saves.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" and threading.active_count() == 1 else 1
-    workers = min(cores, MOST_WORKERS, len(items) // (2 * size))
+    workers = min(cores, MOST_WORKERS, round(len(items) / size))
     if workers < 2 or multiprocessing.current_process().daemon:
         yield from map(work, in_groups(items, task, progress, size))
         return
@@ -51,6 +52,8 @@ def made_in_groups(
     progress(task, 0, len(items))
     # One item first, so that templates and plans are made once and not in every worker.
     yield work(items[:1])
+    # Equal groups, and as many for each worker, so that none is left to finish alone.
+    size = ceil(len(items) / (workers * ceil(len(items) / (workers * size))))
     _job, starts = (work, items), range(1, len(items), size)
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
     try:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from grader.errors import GraderError
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.variant import Ends, Question
-from grader.render.solution import rounded
+from grader.render.solution import rounded, rounded_value
 
 # Where a template puts a box. Authors' text is escaped, so only a template can write this.
 GAP = "<gap>"
@@ -53,7 +53,7 @@ def too_short(blueprint: Blueprint, task: Task, question: Question, place: int) 
     if not task.term or blueprint.table[task.term.name].never_rounded:
         return []
     taken = [question.band[place], *filter(None, (mistake.band[place] for mistake in question.mistakes))]
-    short = {float(rounded(question.key[place], figures)) for figures in range(1, question.figures)}
+    short = {rounded_value(question.key[place], figures) for figures in range(1, question.figures)}
     return [value for value in sorted(short) if not any(low <= value <= high for low, high in taken)]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 from string import ascii_uppercase
 
 from grader.exercise.blueprint import Blueprint, Task
@@ -47,7 +47,7 @@ def _covering(ends: Ends) -> str:
     """A range as `centre:tolerance`, with both ends inside it even after Moodle has stored it."""
     low, high = Decimal(repr(ends[0])), Decimal(repr(ends[1]))
     centre = _NEAREST.divide(low + high, 2)
-    return f"{centre:g}:{_UPWARDS.plus(max(centre - low, high - centre)):g}"
+    return f"{centre!s}:{_UPWARDS.plus(max(centre - low, high - centre))!s}".lower()
 
 
 def _inside(key: str, ends: Ends) -> str:
@@ -58,6 +58,9 @@ def _inside(key: str, ends: Ends) -> str:
 
 def _overlaps(named: Sequence[tuple[str, Ends]]) -> list[tuple[tuple[str, ...], Ends]]:
     """Each range, and each stretch that some share, with the names that cover it. Most names come first."""
+    in_order = sorted([ends for _, ends in named])
+    if all(one[1] < other[0] for one, other in pairwise(in_order)):
+        return [((name,), ends) for name, ends in named]
     stretches = dict.fromkeys(
         (max(one[0], other[0]), min(one[1], other[1]))
         for (_, one), (_, other) in combinations_with_replacement(named, 2)
@@ -150,6 +153,7 @@ def _pop_up(markdown: str) -> str:
     return markdown and "#" + in_gap(html.escape(" ".join(plain_text(markdown).split()), quote=False))
 
 
+@lru_cache(maxsize=64)
 def _credit(share: float) -> str:
     return "=" if share == 1 else f"%{plain(round(100 * share, 5)) if share else 0}%"
 

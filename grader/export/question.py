@@ -13,7 +13,7 @@ from grader.render.problem import Presenter, Problem
 from grader.render.solution import Solver, WorkedSolution
 
 # Our pages hold their plots and data inline. A quiz needs them as files.
-PLOT = re.compile(r'<svg [^>]*?aria-label="([^"]*)" (width="[^"]*").*?</svg>', re.DOTALL)
+PLOT = re.compile(r'<svg [^>]*?aria-label="([^"]*)" (width="[^"]*")(?:[^<]++|<(?!/svg>))*+</svg>')
 DATA_LINK = re.compile(r'download="([^"]*)" href="data:text/csv;[^",]*base64,([^"]*)"')
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

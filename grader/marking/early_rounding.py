@@ -64,9 +64,12 @@ class EarlyRounding:
         margins = 0.55 * last_place(numbers, self._habits.figures)
         explained = np.zeros(numbers.shape[1], dtype=bool)
         for choice in range(ROUTES_TRIED):
-            values = [self._find(term, choice) for term in self._blueprint.needed_by(task)]
+            terms = self._blueprint.needed_by(task)
+            values = [self._find(term, choice) for term in terms]
             if task.kind == "interval":
-                values = [values[0] - values[1], values[0] + values[1]]
+                # The half-width may have been worked in full, and put round a rounded centre.
+                centre, *halves = np.broadcast_arrays(*values, self._fits.value(terms[1]))
+                values = [centre - np.stack(halves), centre + np.stack(halves)]
             misses = [
                 np.abs(value - typed) / margin
                 for value, typed, margin in zip(values, numbers, margins, strict=True)

@@ -8,7 +8,7 @@ from functools import cache, reduce
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
-from scipy import special
+import scipy  # scipy.special is slow to load, and this way waits until a tail area is needed
 
 from grader.errors import GraderError, did_you_mean
 from grader.regression.samples import Array, Samples
@@ -36,12 +36,12 @@ FUNCTIONS = {
     "log": Function(np.log, r"\ln(#1)"),
     "exp": Function(np.exp, r"\exp(#1)"),
     # Tails are computed directly: one minus the distribution function is 0 long before the tail is.
-    "t_above": Function(lambda t, df: special.stdtr(df, -t), r"P(T_{#2} > #1)", 2),
-    "t_below": Function(lambda t, df: special.stdtr(df, t), r"P(T_{#2} < #1)", 2),
-    "f_above": Function(lambda f, df: special.fdtrc(1, df, f), r"P(F_{1,\,#2} > #1)", 2),
-    "z_above": Function(lambda z: special.ndtr(-z), r"P(Z > #1)"),
-    "t_quantile": Function(lambda p, df: special.stdtrit(df, p), r"t_{#2}\left(#1\right)", 2),
-    "z_quantile": Function(special.ndtri, r"z\left(#1\right)"),
+    "t_above": Function(lambda t, df: scipy.special.stdtr(df, -t), r"P(T_{#2} > #1)", 2),
+    "t_below": Function(lambda t, df: scipy.special.stdtr(df, t), r"P(T_{#2} < #1)", 2),
+    "f_above": Function(lambda f, df: scipy.special.fdtrc(1, df, f), r"P(F_{1,\,#2} > #1)", 2),
+    "z_above": Function(lambda z: scipy.special.ndtr(-z), r"P(Z > #1)"),
+    "t_quantile": Function(lambda p, df: scipy.special.stdtrit(df, p), r"t_{#2}\left(#1\right)", 2),
+    "z_quantile": Function(lambda p: scipy.special.ndtri(p), r"z\left(#1\right)"),
 }
 # These take an expression in the columns x and y.
 SUMS = ("total", "mean")
@@ -191,7 +191,8 @@ class Exact:
             case "/", [left, right]:
                 return left / right
             case "^", [left, right]:
-                return left**right
+                # NumPy's general power is many times slower than a product.
+                return left * left if left.ndim > 1 and (right == 2).all() else left**right
             case "negate", [value]:
                 return -value
             case "total", [values]:

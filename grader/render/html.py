@@ -19,8 +19,10 @@ SHORT_TABLE = 6
 MOST_ROWS_IN_A_BLOCK = 25
 BLOCKS_ACROSS = 3
 MOST_REMEMBERED = 32
-# Sentences that no Markdown rule can touch. Most wording that differs between students is like this.
-_PLAIN_PROSE = re.compile(r"(?:[^\W_]|[ ,.;:'()%?/=−²£°-]|(?<! )\n(?=[^\W\d_]))+")
+# Sentences, with or without maths, that no other Markdown rule can touch.
+# Most wording that differs between students is like this.
+_PLAIN_MATHS = re.compile(r"(?<![\d$])\$(?! )([ -#%-~]+)(?<![ \\])\$(?![\d$])")
+_PLAIN_PROSE = re.compile(r"(?:[^\W_]++|[ ,.;:'()%?/=−²£°-]|(?<! )\n(?=[^\W\d_]))++")
 _STARTS_A_LIST = re.compile(r"[ -]|\d+[.)](\s|$)")
 _MINUS = re.compile(r"(?<![\w)])-(?=\d)")
 
@@ -41,8 +43,10 @@ class HtmlMarkdown:
         return self._maths(tokens[index].content, tokens[index].type != "math_inline")
 
     def _block(self, text: str) -> Markup:
-        if _PLAIN_PROSE.fullmatch(text) and not _STARTS_A_LIST.match(text):
-            return Markup(f"<p>{text}</p>\n")
+        pieces = _PLAIN_MATHS.split(text)
+        if _PLAIN_PROSE.fullmatch("x".join(pieces[::2])) and not _STARTS_A_LIST.match(text):
+            pieces[1::2] = [self._maths(latex, False) for latex in pieces[1::2]]
+            return Markup(f"<p>{''.join(pieces)}</p>\n")
         parser = markup.parser()
         return Markup(self._renderer.render(parser.parse(text), parser.options, {}))
 

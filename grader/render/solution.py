@@ -43,9 +43,14 @@ def _half_up(figures: int) -> decimal.Context:
     return decimal.Context(figures, ROUND_HALF_UP)
 
 
+def rounded_value(value: float, figures: int) -> float:
+    """Half-way values go up."""
+    return float(_half_up(figures).create_decimal(f"{value:.13g}"))
+
+
 def rounded(value: float, figures: int) -> str:
-    """A number as it should be reported: half-way values go up, and significant zeros stay."""
-    return with_figures(float(_half_up(figures).create_decimal(f"{value:.13g}")), figures)
+    """A number as it should be reported, with its significant zeros."""
+    return with_figures(rounded_value(value, figures), figures)
 
 
 def as_typed(
@@ -140,7 +145,7 @@ class Solver:
             lower, _, upper = typed.strip("()").partition(", ")
             figures = question.figures or blueprint.exercise.figures
             context = {
-                name: float(rounded(values[column], 12 if blueprint.table[name].never_rounded else figures))
+                name: rounded_value(values[column], 12 if blueprint.table[name].never_rounded else figures)
                 for name, values in quantities.items()
             } | stories[column]
             point = point_of(question.settings, *blueprint.data_of(variant))

@@ -121,7 +121,7 @@ def rescale_stored_bands(monkeypatch, factor):
 
 def test_a_band_that_is_too_narrow_is_caught(blueprint, monkeypatch):
     rescale_stored_bands(monkeypatch, 0.8)
-    report = audit(blueprint(), 40)
+    report = audit(blueprint(), 200)
     assert all(part.honest_rejected for part in report.parts)
     assert "rejects" in report.faults[0]
 
@@ -136,7 +136,7 @@ def test_a_band_that_is_too_wide_is_caught(blueprint, monkeypatch):
 def test_a_marker_that_forgets_reused_answers_is_caught(blueprint):
     forgetful = blueprint()
     forgetful.routes.asked, forgetful.reported = [], []
-    assert audit(forgetful, 40).parts[1].honest_rejected
+    assert audit(forgetful, 300).parts[1].honest_rejected
 
 
 def test_a_wide_band_cannot_hide_behind_undetectable_mistakes(blueprint, monkeypatch):

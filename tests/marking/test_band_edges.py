@@ -88,3 +88,9 @@ def test_a_formula_grouped_in_another_way_may_round_at_its_own_steps(with_fit):
     # The slope is 9. A calculator shows r = 0.219464, and standard deviations of 100.451 and 2.44949.
     issued = with_fit(["b1"], b1=9, sigma2=(7 * 100.451**2 - 9**2 * 42) / 6)
     assert issued.verdicts(b1=f"{0.2195 * 100.5 / 2.449:.4g}") == [RIGHT]
+
+
+def test_the_slope_as_reported_may_be_squared_for_the_residual_sum(with_fit):
+    # Syy is 2.004² × 42 + 6 × 9.036, and (Syy − 2.00² × 42) / 6 = 9.148.
+    issued = with_fit(["b1", "sigma2"], b1=2.004, sigma2=9.036)
+    assert issued.verdicts(b1="2.00", sigma2="9.15") == [RIGHT, RIGHT]

@@ -39,3 +39,10 @@ def test_a_positive_correlation_is_never_said_to_have_lost_its_sign(with_fit):
     mark = with_fit([{"ask": "r", "tolerance": {"absolute": 0.00001}}]).marks(r="0.870")["r"]
     assert (mark.verdict, mark.mistakes) == ("wrong", ())
     assert "outside the tolerance" in mark.reason
+
+
+def test_a_right_width_round_a_rounded_centre_is_early_rounding(with_fit):
+    # t is 2.447 and the slope's standard error is √(0.01 / 42), so the half-width is 0.03776.
+    issued = with_fit(["ci_b1"], b1=0.2243, sigma2=0.01)
+    assert issued.marks(ci_b1="0.22 ± 0.0378")["ci_b1"].mistakes == ("rounded-too-early",)
+    assert issued.marks(ci_b1="0.231 ± 0.0378")["ci_b1"].mistakes == ()

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -15,6 +16,21 @@ def test_plain_prose_comes_out_as_the_parser_would_give_it():
     for _ in range(3000):
         text = "".join(rng.choices(words, k=rng.randint(1, 6))).strip()
         assert HtmlMarkdown().block(text) == markup.parser().render(text), repr(text)
+
+
+def test_prose_with_maths_comes_out_as_the_parser_would_give_it(monkeypatch):
+    rng, words = (
+        random.Random(2),
+        ["$x$", "$a_1 * b_2*$", "$", "$", "x", "1", " ", " ", "\n", "\\", "-", "|", "`"],
+    )
+    texts = ["".join(rng.choices(words, k=rng.randint(1, 7))).strip() for _ in range(5000)]
+
+    def rendered():
+        return list(map(HtmlMarkdown(lambda latex, is_display: f"[{is_display} {latex}]").block, texts))
+
+    quickly = rendered()
+    monkeypatch.setattr("grader.render.html._PLAIN_PROSE", re.compile("(?!)"))
+    assert quickly == rendered()
 
 
 def test_raw_html_stays_text_and_prices_are_not_maths():

@@ -184,7 +184,7 @@ QUANTITIES = (
             Route("syy - b1 * sxy", "hand"),
             Route("syy - sxy^2 / sxx", "hand"),
             Route("total((y - b0 - b1 * x)^2)", "hand", bound=from_residuals, closed_form=ABOUT_A_LINE),
-            Route("syy - b1^2 * sxx", "hand", afresh=True),
+            Route("syy - b1^2 * sxx", "hand"),
             Route("sigma2 * df", backward=True),
             Route("sigma^2 * df", backward=True),
             Route("syy - ss_regression", "hand", backward=True, in_passing="ss_regression"),
