@@ -83,6 +83,7 @@ def change(request, homework, monkeypatch):
     return job, reset, before, after
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_step_leaves_the_old_state_or_the_new(homework, change):
     job, reset, before, after = change
     outcomes = []

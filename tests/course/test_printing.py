@@ -200,6 +200,7 @@ def test_a_regrade_brings_the_key_up_to_date(build, exercise_file, out):
     assert float(re.search(r"\d to (\d\.\d+)", key)[1]) == pytest.approx(slope + 2, abs=0.001)
 
 
+@pytest.mark.slow
 def test_every_built_in_exercise_prints(out):
     names = [exercise.name for exercise in grader.list_exercises()]
     built = grader.build(names, students=1, out=out, seed="bank", pdf=True)

@@ -89,6 +89,7 @@ def test_without_javascript(browser, url, right):
 
 
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.mark.slow
 def test_every_page_is_accessible(page, url, viewport, accessibility_faults):
     page.set_viewport_size(viewport)
     page.goto(url + "practice/house-prices/1/")

@@ -108,6 +108,7 @@ def test_its_verdicts_agree_with_the_marker(page, exported):
     assert {verdict for verdict, _ in shown} == {"correct", "wrong", "blank", "unreadable"}
 
 
+@pytest.mark.slow
 def test_another_problem_and_accessibility(page, accessibility_faults):
     page.get_by_role("button", name="Another problem").click()
     assert page.locator("article:visible h2").inner_text() == "Problem 2 of 20"

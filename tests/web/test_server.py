@@ -21,6 +21,7 @@ def status(url, path, method="GET", headers=None):
         return connection.getresponse().status
 
 
+@pytest.mark.slow
 def test_one_command_sets_up_serves_a_folder_and_leaves_nothing_running(serving, tmp_path):
     grader.build("birth-weight", out=tmp_path / "hw", students=1, seed="s")
     home = tmp_path / "new" / "home"
