@@ -25,7 +25,6 @@ bench: .venv/tools
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/fairness.py
 	$(BIN)/python benchmarks/printing.py
-	$(BIN)/python benchmarks/packages.py
 	$(BIN)/python benchmarks/practice.py
 	$(BIN)/python benchmarks/deadline.py
 	$(BIN)/python benchmarks/routes.py

@@ -3,17 +3,14 @@
 import tempfile
 from pathlib import Path
 
-from timing import Timing, grader, report
+from timing import Timing, grader, report, with_plot
 
-BIRTH_WEIGHT = Path(__file__).parents[1] / "exercises" / "birth-weight.yaml"
 SECONDS_FOR_1000 = 3.5
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        exercise, out, xml = (Path(scratch, name) for name in ("with-plot.yaml", "out", "moodle.xml"))
-        text = BIRTH_WEIGHT.read_text(encoding="utf-8")
-        exercise.write_text(text.replace("show: [table]", "show: [table, plot]"), encoding="utf-8")
+        exercise, out, xml = with_plot(Path(scratch)), Path(scratch, "out"), Path(scratch, "moodle.xml")
         for count, runs, target in ((1000, 3, SECONDS_FOR_1000), (10_000, 1, None)):
             build = grader("build", exercise, "--students", count, "--out", out, removing=out, runs=runs)
             export = grader("export", out, "--to", "moodle", "--out", xml, runs=runs)

@@ -6,7 +6,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from timing import Timing, grader, report
+from timing import Timing, grader, report, with_plot
 
 EXERCISES = Path(__file__).parents[1] / "exercises"
 SECONDS_FOR_300, MEGABYTES = 6, 500
@@ -37,18 +37,12 @@ def printing(exercise: Path, count: int, out: Path, runs: int) -> Timing:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        plain, with_plot, out = (
-            EXERCISES / "birth-weight.yaml",
-            Path(scratch, "plot.yaml"),
-            Path(scratch, "out"),
-        )
-        text = plain.read_text(encoding="utf-8")
-        with_plot.write_text(text.replace("show: [table]", "show: [table, plot]"), encoding="utf-8")
+        plain, plotted, out = EXERCISES / "birth-weight.yaml", with_plot(Path(scratch)), Path(scratch, "out")
         for name, exercise, count in (
             ("with a table", plain, 300),
-            ("with a table and a plot", with_plot, 300),
+            ("with a table and a plot", plotted, 300),
             ("of two pages, plotting 185 points", EXERCISES / "child-growth.yaml", 300),
-            ("with a table and a plot", with_plot, 3000),
+            ("with a table and a plot", plotted, 3000),
         ):
             timing = printing(exercise, count, out, runs=3 if count == 300 else 1)
             report(f"{count:,} sheets {name}", timing, SECONDS_FOR_300 if count == 300 else None)

@@ -1,19 +1,20 @@
 """Times building, and the quick commands, as whole processes. Run it with `make bench`."""
 
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from timing import grader, report
+from timing import grader, report, with_plot
 
-BUILT_IN = Path(__file__).parents[1] / "exercises"
+# In a process of its own, as a child's peak memory starts at its parent's.
+SOLVING = "import grader, numpy; x = numpy.arange({0}.0); y = numpy.sin(x); grader.solve(x, y)"
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        with_plot = folder / "with-plot.yaml"
-        text = (BUILT_IN / "birth-weight.yaml").read_text(encoding="utf-8")
-        with_plot.write_text(text.replace("show: [table]", "show: [table, plot]"), encoding="utf-8")
+        plotted = with_plot(folder)
         data = folder / "data.csv"
         data.write_text("x,y\n" + "".join(f"{row},{row * row % 17}\n" for row in range(50)), encoding="utf-8")
 
@@ -22,13 +23,18 @@ def main() -> None:
         report("preview birth-weight", grader("preview", "birth-weight"), 0.7)
         for name, exercise, students, target in (
             ("birth-weight", "birth-weight", 1000, 2.4),
-            ("birth-weight with a plot", with_plot, 1000, 2.4),
-            ("birth-weight with a plot", with_plot, 10_000, 24),
+            ("birth-weight with a plot", plotted, 1000, 2.4),
+            ("birth-weight with a plot", plotted, 10_000, 24),
             ("child-growth (n = 185)", "child-growth", 1000, None),
         ):
             out = folder / "out"
             timing = grader("build", exercise, "--students", students, "--out", out, removing=out)
             report(f"build {students:,}, {name}", timing, target)
+    for rows in (5, 10_000):
+        print(f"grader.solve in Python, {rows:,} rows: ", end="", flush=True)
+        subprocess.run(
+            [sys.executable, "-m", "timeit", "-s", SOLVING.format(rows), "grader.solve(x, y)"], check=True
+        )
 
 
 if __name__ == "__main__":

@@ -36,6 +36,14 @@ def grader(*arguments: object, runs: int = 3, removing: Path | None = None) -> T
     return sorted(timings)[runs // 2]
 
 
+def with_plot(folder: Path) -> Path:
+    """birth-weight with a plot, which matches the exercise that R/exams is timed on."""
+    text = (Path(__file__).parents[1] / "exercises/birth-weight.yaml").read_text(encoding="utf-8")
+    path = folder / "with-plot.yaml"
+    path.write_text(text.replace("show: [table]", "show: [table, plot]"), encoding="utf-8")
+    return path
+
+
 def report(name: str, timing: Timing, target: float | None = None) -> None:
     verdict = f"target {target:g} s: {'met' if timing.seconds <= target else 'MISSED'}" if target else ""
     seconds, cpu_seconds, megabytes = timing

@@ -1,4 +1,4 @@
-// One student's sheet. `Sheets` in grader/course/printing.py says what `sheet` holds: never a key.
+// One student's sheet. `Sheets` in grader/course/printed_sheet.py says what `sheet` holds: never a key.
 #import "markup.typ": fitted, markup
 #import "page.typ": paper, soft, wash, whose, worth, wrappable
 #let sheet = json(sys.inputs.content)

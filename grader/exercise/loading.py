@@ -16,6 +16,7 @@ from grader.errors import GraderError, did_you_mean
 from grader.exercise import library, markup, validation
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.document import Document, Key, UnworkableExercise
+from grader.exercise.rehearsal import rehearse
 from grader.exercise.schema import (
     MAX_DECIMALS,
     Data,
@@ -184,7 +185,7 @@ def _read_exercise(path: Path, document: Document, templates: Templates, found: 
     validation.check_data(exercise, blame)
     validation.check_parts(exercise, blame)
     exercise = structs.replace(exercise, data=with_decimals(exercise))
-    validation.check_whole(Blueprint(exercise, templates), blame)
+    rehearse(Blueprint(exercise, templates), blame)
     return exercise
 
 
