@@ -20,6 +20,7 @@ false-bound: The p-value is not as small as this.
 loose-bound: >-
   Give the p-value itself or, if it is below {{ floor }}, say that. A looser bound or a plain 0 is not enough.
 follow-through: This follows correctly from your answer to {{ parts }}, so that slip is not counted again.
+follow-through-rounded: This follows correctly from your answer to {{ parts }}, as you rounded it.
 follow-through-reduced: This follows correctly from your answer to {{ parts }}, but is not the right answer.
 trivial: >-
   It cannot earn follow-through marks: your answer to {{ parts }} is a value, such as 0 or 1,

@@ -43,6 +43,7 @@ class Own:
     span: Range  # what the student may have been holding
     typed: Range
     named: Mask  # the answer matches a known mistake
+    rounded_mean: Mask  # it is right, but coarser than the sheet allows in working
     near_zero: Mask
     is_one: Mask
     impossible: Mask
@@ -94,7 +95,8 @@ class Carrying:
         if derivation not in self._known:
             term = derivation.term
             # A value that was answered to fewer figures than this part needs has to be worked again.
-            answers = [own.answered for own in self._own.get(term, ()) if own.figures >= self._reach.figures]
+            owns = self._own.get(term, ())
+            answers = [own.answered for own in owns if own.figures >= self._reach.figures]
             unanswered = self._students & ~np.any(answers, axis=0)
             first, carried = self._as_answered(term), list[Held]()
             # A term can be asked twice, as the slope is in the equation, and either answer may be carried.
@@ -102,12 +104,14 @@ class Carrying:
                 carried = _merged(
                     carried, Held(span, sources * ~(span.meets(first.span) & (first.sources != 0)))
                 )
-            for route, spans, sources in self._ways(derivation) if unanswered.any() else ():
-                if (use := unanswered & (sources != 0)).any():
+            # An answer that rounds into its band can still hide an earlier slip in its further digits.
+            may_hide = self._students & ~unanswered & (first.sources == 0)
+            for route, spans, sources in self._ways(derivation) if (unanswered | may_hide).any() else ():
+                if (use := (unanswered | may_hide) & (sources != 0)).any():
                     span = self._reach.through(route, term, spans.__getitem__)
                     is_whole = self._reach.fits.table[term.name].never_rounded
                     span = span if is_whole else self._reach.rounded(term, span)
-                    use &= self._is_telling(term, span)
+                    use &= self._is_telling(term, span) & (unanswered | _meets_any(span, owns))
                     carried = _merged(carried, Held(span.only(use), sources * use))
             self._known[derivation] = [first, *carried]
         return self._known[derivation]
@@ -129,6 +133,10 @@ class Carrying:
             answer, *others = table.inputs_of(route.formula, term)
             for span, sources in self._departures(answer):
                 yield route, {answer: span} | {other: self._honest(other) for other in others}, sources
+
+
+def _meets_any(span: Range, owns: Sequence[Own]) -> Mask:
+    return np.asarray(np.any([span.meets(own.span) for own in owns], axis=0))
 
 
 def _merged(known: list[Held], new: Held) -> list[Held]:

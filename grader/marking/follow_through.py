@@ -121,13 +121,27 @@ def _own(reach: Reach, term: Term, part: Answers, span: Range, value: Array, bit
         answered = np.zeros_like(answered)
     elif len(part.numbers) == 1:
         departs |= part.wrong
+    rounded_mean = departs & ~part.wrong & bool(quantity.rounding_limit)
+    departs &= ~rounded_mean
     impossible = departs & ~Range(*map(np.array, quantity.domain)).holds(value)
-    near_zero = (
-        departs & ~impossible & (np.abs(value) < NEAR_ZERO * np.abs(exact)) & (not quantity.may_be_zero)
-    )
+    # A known mistake took real work, however small its result.
+    near_zero = departs & ~impossible & ~part.named & (np.abs(value) < NEAR_ZERO * np.abs(exact))
+    near_zero &= not quantity.may_be_zero
     is_one = departs & (np.abs(value) == 1)
     held, typed = (each.only(~impossible) for each in (span, Range.point(value)))
-    return Own(bit, part.figures, answered, departs, held, typed, part.named, near_zero, is_one, impossible)
+    return Own(
+        bit,
+        part.figures,
+        answered,
+        departs,
+        held,
+        typed,
+        part.named,
+        rounded_mean,
+        near_zero,
+        is_one,
+        impossible,
+    )
 
 
 def _judge(reach: Reach, earlier: Earlier, part: Answers) -> Outcome:
@@ -140,13 +154,19 @@ def _judge(reach: Reach, earlier: Earlier, part: Answers) -> Outcome:
         return reduce(np.bitwise_or, (own.bit * condition(own) for own in owns), nothing) * part.wrong
 
     slipped = parts_where(lambda own: own.departs) != 0
-    if not slipped.any():
+    has_rounded = parts_where(lambda own: own.rounded_mean) != 0
+    if not (slipped | has_rounded).any():
         return Outcome(nothing, nothing, nothing)
     # A known mistake can fall in a carried range by chance, unless it was made earlier and is being carried.
-    by_chance = _is_classic_mistake(reach, part) & (parts_where(lambda own: own.named) == 0)
+    is_classic = _is_classic_mistake(reach, part)
+    by_chance = is_classic & (parts_where(lambda own: own.named) == 0)
     followed = _matches(reach, earlier, part, slipped & ~by_chance)
     # Without the digits that a student may have held back, the ranges are too short to excuse much.
     followed |= _matches(reach, _holding(lambda own: own.typed, earlier), part, slipped & (followed == 0))
+    if (students := has_rounded & (followed == 0) & ~is_classic).any():
+        # Routes magnify a rounded mean so differently that, taken together, they would excuse real mistakes.
+        reused = {term: list(map(_with_mean_reused, owns)) for term, owns in earlier.items()}
+        followed |= _matches(reach, reused, part, students, one_route=True)
     needed = reach.blueprint.written_routes.upstream(reach.blueprint.needed_by(part.task))
     # The work is trivial if 1 gives 1, or if it needs a small value for which a zero would do as well.
     trivial = parts_where(lambda own: own.is_one) & followed * (np.abs(part.numbers) == 1).all(axis=0)
@@ -175,16 +195,23 @@ def _holding(span_of: Callable[[Own], Range], earlier: Earlier) -> Earlier:
     return {term: [replace(own, span=span_of(own)) for own in owns] for term, owns in earlier.items()}
 
 
+def _with_mean_reused(own: Own) -> Own:
+    span = hull(own.typed.only(own.rounded_mean), own.span.only(~own.rounded_mean))
+    return replace(own, span=span, departs=own.departs | own.rounded_mean)
+
+
 def _near_zero_as(value: float, own: Own) -> Range:
     return Range(*(np.where(own.near_zero, value, end) for end in own.span))
 
 
-def _matches(reach: Reach, earlier: Earlier, part: Answers, students: Mask) -> Sources:
+def _matches(
+    reach: Reach, earlier: Earlier, part: Answers, students: Mask, *, one_route: bool = False
+) -> Sources:
     """For each of these students whose answer follows from earlier ones, those parts."""
     blueprint, task = reach.blueprint, part.task
     terms, answered = blueprint.needed_by(task), answered_before(blueprint, task)
     # A conclusion has few options, so several routes would excuse any of them.
-    carrying = Carrying(reach, earlier, students, one_route=not task.term)
+    carrying = Carrying(reach, earlier, students, one_route=one_route or not task.term)
     agrees = _number_agrees if task.term else _choice_agrees
     followed = np.zeros(len(students), dtype=np.int64)
     if not students.any():

@@ -187,10 +187,10 @@ class Marker:
             part.wrong & (outcome.followed == 0) for part, outcome in zip(answers, outcomes, strict=True)
         ]
         self._name_early_rounding(variants, answers, unexplained, marks)
-        for place, (task, outcome) in enumerate(zip(blueprint.tasks, outcomes, strict=True)):
+        for place, outcome in enumerate(outcomes):
             rows = np.flatnonzero(np.any(outcome, axis=0))
             for row, sources in zip(rows.tolist(), np.array(outcome)[:, rows].T.tolist(), strict=True):
-                marks[row][place] = self._revised(marks[row][place], task, *sources)
+                marks[row][place] = self._revised(marks[row], place, *sources)
 
     def _answers(
         self, place: int, variants: list[Variant], readings: list[list[Reading]], marks: list[list[Mark]]
@@ -245,14 +245,16 @@ class Marker:
                         marks[row][place], mistakes=(ROUNDED_TOO_EARLY,), points=points, reason=reason
                     )
 
-    def _revised(self, mark: Mark, task: Task, followed: int, trivial: int, impossible: int) -> Mark:
-        say = self._reasons.say
+    def _revised(self, marks: list[Mark], place: int, followed: int, trivial: int, impossible: int) -> Mark:
+        say, mark, task = self._reasons.say, marks[place], self.blueprint.tasks[place]
         if not followed:
             why = say("trivial" if trivial else "impossible", sources=trivial or impossible)
             return structs.replace(mark, reason=f"{mark.reason} {why}")
         own = task.part.follow_through
         share = self.blueprint.exercise.follow_through if own is None else own
-        reason = say("follow-through" if share == 1 else "follow-through-reduced", sources=followed)
+        slipped = any(each.verdict != "correct" for at, each in enumerate(marks) if followed >> at & 1)
+        in_full = "follow-through" if slipped else "follow-through-rounded"
+        reason = say(in_full if share == 1 else "follow-through-reduced", sources=followed)
         points = max(share * mark.max_points, mark.points)
         return structs.replace(mark, verdict="follow-through", mistakes=(), points=points, reason=reason)
 

@@ -21,7 +21,7 @@ BLOCKS_ACROSS = 3
 MOST_REMEMBERED = 32
 # Sentences, with or without maths, that no other Markdown rule can touch.
 # Most wording that differs between students is like this.
-_PLAIN_MATHS = re.compile(r"(?<![\d$])\$(?! )([ -#%-~]+)(?<![ \\])\$(?![\d$])")
+_PLAIN_MATHS = re.compile(r"(?<![\d²$])\$(?! )([ -#%-~]+)(?<![ \\])\$(?![\d²$])")
 _PLAIN_PROSE = re.compile(r"(?:[^\W_]++|[ ,.;:'()%?/=−²£°-]|(?<! )\n(?=[^\W\d_]))++")
 _STARTS_A_LIST = re.compile(r"[ -]|\d+[.)](\s|$)")
 _MINUS = re.compile(r"(?<![\w)])-(?=\d)")

@@ -3,7 +3,10 @@
 Unless a test says otherwise, x is 1 to 8, the line is 5 + 2x, Sxx is 42, Sxy is 84, Syy is 222 and σ̂² is 9.
 """
 
+import numpy as np
 import pytest
+
+import grader
 
 RIGHT, WRONG, FOLLOWS = "correct", "wrong", "follow-through"
 REJECT, KEEP = 0, 1
@@ -87,3 +90,31 @@ def test_a_slip_that_a_short_answer_hides_is_carried_to_a_part_with_more_figures
     interval = f"0.02 ± {1.97301 * (variance / 527_620) ** 0.5:.5g}"
     verdicts = issued.verdicts(sigma2=f"{variance:.5g}", se_b1="0.00193", ci_b1=interval)
     assert verdicts == [WRONG, RIGHT, FOLLOWS]
+
+
+def test_a_rightly_rounded_mean_may_be_reused_but_excuses_no_mistake(on_data):
+    # The means are 14.444 and 47.778.
+    x, y = [10, 11, 12, 13, 14, 15, 17, 18, 20], [26, 28, 54, 34, 36, 56, 70, 52, 74]
+    fit, issued = grader.solve(x, y), on_data(x, y, ["xbar", "ybar", "b1", "b0", "sigma2"])
+    means = {"xbar": "14.4", "ybar": "47.8"}
+    reused = issued.marks(**means, b1=f"{fit.b1:.3g}", b0=f"{47.8 - round(fit.b1, 2) * 14.4:.4g}")["b0"]
+    assert reused.points == 1 and "slip" not in reused.reason
+    by_shortcut = (np.dot(x, y) - 9 * 14.4 * 47.8) / (np.dot(x, x) - 9 * 14.4**2)
+    for part, value in (("sigma2", fit.rss / 8), ("b1", (fit.b1 + by_shortcut) / 2), ("b1", fit.b1 * 1.03)):
+        assert issued.marks(**means, **{part: f"{value:.3g}"})[part].verdict == "wrong", value
+
+
+def test_a_slip_is_followed_through_an_answer_that_rounds_into_its_band(with_fit):
+    n, sxx = 185, 185 * (185**2 - 1) / 12
+    true_se = 0.15149
+    issued = with_fit(["sigma2", "se_b1", "t_b1"], n=n, b1=6, sigma2=true_se**2 * sxx, show=["file"])
+    se = true_se * (183 / 185) ** 0.5
+    typed = {"sigma2": f"{se**2 * sxx:.6g}", "se_b1": f"{se:.3g}", "t_b1": f"{6 / se:.5g}"}
+    assert issued.verdicts(**typed) == ["wrong", "correct", "follow-through"]
+
+
+def test_a_known_mistake_is_followed_however_small_its_result(with_fit):
+    issued = with_fit(["b1", "b0"], b0=500, b1=50, sigma2=900)
+    x_on_y = 50 * 42 / (50**2 * 42 + 6 * 900)
+    typed = {"b1": f"{x_on_y:.3g}", "b0": f"{725 - x_on_y * 4.5:.3g}"}
+    assert issued.verdicts(**typed) == ["wrong", "follow-through"]

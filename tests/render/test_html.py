@@ -21,7 +21,7 @@ def test_plain_prose_comes_out_as_the_parser_would_give_it():
 def test_prose_with_maths_comes_out_as_the_parser_would_give_it(monkeypatch):
     rng, words = (
         random.Random(2),
-        ["$x$", "$a_1 * b_2*$", "$", "$", "x", "1", " ", " ", "\n", "\\", "-", "|", "`"],
+        ["$x$", "$a_1 * b_2*$", "$", "$", "x", "1", " ", " ", "\n", "\\", "-", "|", "`", "²"],
     )
     texts = ["".join(rng.choices(words, k=rng.randint(1, 7))).strip() for _ in range(5000)]
 
