@@ -7,7 +7,8 @@ demo: .venv/product
 	$(BIN)/grader demo
 
 test: .venv/tools
-	$(BIN)/pytest -q -n auto
+	$(BIN)/python -m compileall -q grader
+	$(BIN)/pytest -q -n auto --dist loadfile
 
 # Checks against other people's reference files, which are kept in ../shared.
 test-shared: .venv/tools

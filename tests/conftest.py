@@ -1,4 +1,5 @@
 import csv
+import gc
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from click.testing import CliRunner
 
 import grader
 from grader.cli import commands
+
+# As the command line does, since the collector would otherwise keep visiting every loaded library.
+gc.set_threshold(200_000)
 
 PLAIN_EXERCISE = {
     "title": "Rainfall and yield",

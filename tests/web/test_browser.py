@@ -8,6 +8,8 @@ import grader
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 860}
 expect.set_options(timeout=30_000)
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def url(browser, serving, tmp_path_factory):
@@ -89,7 +91,6 @@ def test_without_javascript(browser, url, right):
 
 
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
-@pytest.mark.slow
 def test_every_page_is_accessible(page, url, viewport, accessibility_faults):
     page.set_viewport_size(viewport)
     page.goto(url + "practice/house-prices/1/")

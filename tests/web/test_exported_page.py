@@ -79,6 +79,7 @@ def as_one_answer(task, texts):
     return f"({', '.join(texts)})" if task.kind == "interval" else texts[0]
 
 
+@pytest.mark.slow
 def test_its_verdicts_agree_with_the_marker(page, exported):
     (drill,) = Catalogue([exported[0]], bank=False).drills
     cases = [
