@@ -124,7 +124,9 @@ class Sheets:
         """Each mistake that can be made in a part, with the number that it spoils."""
         spoiled = self.asked_by(task)[task.kind == "interval" :]
         known = ((key, slip) for key in spoiled for slip in self._slips.get(key.name, ()))
-        return [(key, slip) for key, slip in known if self.blueprint.by_hand or not slip.way.needs]
+        return [
+            (key, slip) for key, slip in known if self.blueprint.works_out(key.name) or not slip.way.needs
+        ]
 
     def apply(self, way: Way, settings: Settings, lookup: Callable[[Key], Any]) -> Array:
         with np.errstate(all="ignore"):

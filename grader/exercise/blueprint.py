@@ -173,7 +173,13 @@ class Blueprint:
         terms = self.needed_by(task) if task.term else []
         spoiled = terms[1:] if task.kind == "interval" else terms
         known = ((term, mistake) for term in spoiled for mistake in self.table[term.name].mistakes)
-        return [(term, mistake) for term, mistake in known if self.by_hand or not mistake.by_hand_only]
+        return [
+            (term, mistake) for term, mistake in known if self.works_out(term.name) or not mistake.inherited
+        ]
+
+    def works_out(self, name: str) -> bool:
+        """Whether a student may have taken every step to a quantity, and not started from printed output."""
+        return self.shows("table", "sums", "file") or name in self.hidden
 
     @cached_property
     def reported(self) -> list[Term]:

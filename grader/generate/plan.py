@@ -155,7 +155,12 @@ def _most_extra(blueprint: Blueprint, weight: Weight) -> int:
 def _weight(blueprint: Blueprint, task: Task, mistake: Mistake) -> Weight:
     # With many points the normal tail is nearly right, and nobody has a use for a p-value to six figures.
     is_lesser = task.is_p_value and mistake.weight is Weight.CLASSIC and not _is_small(blueprint)
-    return Weight.NEAR if is_lesser else mistake.weight
+    return Weight.NEAR if is_lesser or _is_unlikely(blueprint, mistake) else mistake.weight
+
+
+def _is_unlikely(blueprint: Blueprint, mistake: Mistake) -> bool:
+    """Such a mistake is no reason to ask for more figures than software prints."""
+    return mistake.inherited and not blueprint.by_hand
 
 
 def _is_sharp(task: Task, limit: float, bands: PartBands) -> bool:
@@ -183,7 +188,7 @@ def _figures_for(pilot: Candidates, task: Task) -> int:
         is_excused = (_is_small(blueprint) and mistake.weight is Weight.NEAR) or (
             is_read_off and not blueprint.output_cells.issuperset(mistake.formula.inputs)
         )
-        if not is_excused:
+        if not (is_excused or _is_unlikely(blueprint, mistake)):
             needed.append(fewest(_weight(blueprint, task, mistake), partial(_separates, place)))
     return max(needed)
 

@@ -31,8 +31,8 @@ class Mistake:
     weight: Weight = Weight.ORDINARY
     # The mistake can be made only where this condition holds.
     when: str | None = None
-    # It happens in a step that software does not leave to the student.
-    by_hand_only: bool = False
+    # It is made in an earlier step, which printed output has already taken and software usually takes.
+    inherited: bool = False
 
     @property
     def formula(self) -> Formula:

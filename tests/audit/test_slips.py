@@ -90,9 +90,7 @@ def test_a_quantity_that_the_textbook_lacks_is_audited_as_declared(exercise_file
 
 
 def test_every_mistake_of_the_table_is_simulated_and_no_other():
-    in_table = {
-        (name, mistake.name, mistake.by_hand_only) for name in LINE for mistake in LINE[name].mistakes
-    }
+    in_table = {(name, mistake.name, mistake.inherited) for name in LINE for mistake in LINE[name].mistakes}
     assert {(name, slip.name, bool(slip.way.needs)) for name in SLIPS for slip in SLIPS[name]} == in_table
 
 

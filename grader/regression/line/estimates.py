@@ -17,7 +17,7 @@ _SAME_DIVISOR = "The covariance and the variance need the same divisor."
 _EVERY_POINT = "A least-squares slope uses every point, not only the two at the ends."
 
 
-def wrong_divisors(scaled: str, weight: Weight, *, by_hand_only: bool = True) -> tuple[Mistake, ...]:
+def wrong_divisors(scaled: str, weight: Weight, *, inherited: bool = True) -> tuple[Mistake, ...]:
     """The effect of a wrong divisor in σ̂²; `{}` in `scaled` stands for the factor by which σ̂² is out."""
     return (
         Mistake(
@@ -25,14 +25,14 @@ def wrong_divisors(scaled: str, weight: Weight, *, by_hand_only: bool = True) ->
             scaled.format("(df / n)"),
             "Look at the divisor in your variance estimate: fitting the line used up degrees of freedom.",
             weight,
-            by_hand_only=by_hand_only,
+            inherited=inherited,
         ),
         Mistake(
             "divide-by-n-1",
             scaled.format("(df / (n - 1))"),
             "Look at the divisor in your variance estimate: how many coefficients did you estimate first?",
             weight,
-            by_hand_only=by_hand_only,
+            inherited=inherited,
         ),
     )
 
@@ -213,7 +213,7 @@ QUANTITIES = (
         dimension=(2, 0),
         domain=POSITIVE,
         mistakes=(
-            *wrong_divisors("sigma2 * {}", CLASSIC, by_hand_only=False),
+            *wrong_divisors("sigma2 * {}", CLASSIC, inherited=False),
             Mistake("not-squared", "sigma", "This is in the units of y. A variance is in their square."),
             Mistake("rss-undivided", "rss", "This is the sum of squares. It has still to be divided."),
             Mistake(
@@ -247,7 +247,7 @@ QUANTITIES = (
                 "This is the root mean squared error, whose divisor ignores the fitted coefficients.",
                 CLASSIC,
             ),
-            wrong_divisors("sigma * sqrt({})", CLASSIC, by_hand_only=False)[1],
+            wrong_divisors("sigma * sqrt({})", CLASSIC, inherited=False)[1],
             Mistake("divided-twice", "sqrt(sigma2 / df)", "The mean square was already divided once."),
         ),
     ),
