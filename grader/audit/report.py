@@ -7,14 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.audit.tolerances import QUICK_VARIANTS, tolerance_fault
+from grader.audit.tolerances import tolerance_fault
 from grader.audit.trial import Tally, run_trial
 from grader.errors import GraderError
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.loading import Source, load_problem_set
 from grader.exercise.variant import Question, Variant
 from grader.generate.candidates import Candidates
-from grader.generate.plan import VAGUE_WHEN_SMALL, numeric_tasks
 from grader.generate.streams import Draw
 from grader.generate.variants import Generator
 from grader.marking.bands import NOTICEABLE_WIDTH, accepted, relative_width
@@ -47,7 +46,7 @@ class PartAudit:
     width: float | None
     """How far the median band reaches to each side, as a share of the answer; None for a choice."""
     redraws: float
-    """The share of first draws in which a mistake fell inside this band."""
+    """The share of first draws that were set aside with a mistake inside this band."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,8 @@ class Audit:
     parts: tuple[PartAudit, ...]
     redraws: float
     """The share of first draws that were set aside to keep a mistake out of some band."""
+    nudged: float
+    """The share that were kept, with their last digits changed to the same end."""
     implausible: float
     """The share set aside for breaking a condition of the exercise."""
     warnings: tuple[str, ...]
@@ -82,7 +83,7 @@ def audit(blueprint: Blueprint, variants: int = DEFAULT_VARIANTS, seed: str = "c
     generator, students = Generator(blueprint), [str(student) for student in range(variants)]
     issued = generator.variants(seed, students)
     tallies = run_trial(blueprint, issued, seed)
-    by_part, redraws, implausible = _redraws(generator, generator.keys(seed, students))
+    by_part, redraws, nudged, implausible = _redraws(generator, generator.keys(seed, students))
     parts, warnings, faults = [], list(data_warnings(generator, issued)), []
     for place, task in enumerate(blueprint.tasks):
         questions, tally = [variant.questions[place] for variant in issued], tallies[task.id]
@@ -109,22 +110,26 @@ def audit(blueprint: Blueprint, variants: int = DEFAULT_VARIANTS, seed: str = "c
         blueprint.exercise.figures,
         tuple(parts),
         redraws,
+        nudged,
         implausible,
         tuple(warnings),
         tuple(faults),
     )
 
 
-def _redraws(generator: Generator, keys: list[bytes]) -> tuple[dict[str, float], float, float]:
-    """The share of first draws set aside: by each part, by any, and as implausible."""
-    blueprint, tasks = generator.blueprint, numeric_tasks(generator.blueprint)
+def _redraws(generator: Generator, keys: list[bytes]) -> tuple[dict[str, float], float, float, float]:
+    """The share of first draws set aside by each part and by any, the share nudged, and the implausible."""
+    blueprint = generator.blueprint
     if blueprint.is_fixed:
-        return {}, 0.0, 0.0
-    batches = (Candidates(blueprint, list(map(Draw, keys[each]))) for each in blueprint.batches(len(keys)))
-    costs, plausible = zip(*((generator.plan.costs(each), each.plausible) for each in batches), strict=True)
-    breached = np.hstack(costs) > 0
-    by_part = {task.id: float(row.mean()) for task, row in zip(tasks, breached, strict=True)}
-    return by_part, float(breached.any(axis=0).mean()), float(1 - np.hstack(plausible).mean())
+        return {}, 0.0, 0.0, 0.0
+    search = generator.search(keys)
+    set_aside = search.set_aside().values()
+    by_part = {
+        task.id: sum(costs[place] > 0 for costs in set_aside) / len(keys)
+        for place, task in enumerate(blueprint.numeric_tasks)
+    }
+    nudged = sum(found.draw.nudge > 0 for found in search.best.values())
+    return by_part, len(set_aside) / len(keys), nudged / len(keys), 1 - len(search.first) / len(keys)
 
 
 def _width(task: Task, questions: Sequence[Question]) -> float:
@@ -177,21 +182,6 @@ def _part_warnings(
             yield f"{where} has a band of ±{width:.0%}, as rounding moves it that far. Raise `figures`."
     if _is_close_call(blueprint, task):
         yield f"{where} is a close call on these data: `{task.part.clear}` is false. Change or remove it."
-
-
-def band_warnings(blueprint: Blueprint, issued: Sequence[Variant]) -> Iterator[str]:
-    """Where no number of figures could keep rounding from swamping an answer."""
-    for place, task in enumerate(blueprint.tasks):
-        questions = [variant.questions[place] for variant in issued[:QUICK_VARIANTS]]
-        if (
-            task.term
-            and not (task.is_p_value or task.part.tolerance)
-            and _width(task, questions) > VAGUE_WHEN_SMALL
-        ):
-            yield (
-                f"{blueprint.name}: {task.id} accepts almost any answer, as rounding moves it that far. "
-                "Raise sigma, use `show: file`, or ask for something else."
-            )
 
 
 def data_warnings(generator: Generator, issued: Sequence[Variant]) -> Iterator[str]:

@@ -41,7 +41,9 @@ def command(exercises: tuple[str, ...], variants: int, templates: Path | None) -
 
 def show(audit: "Audit") -> None:
     implausible = f", and {_percent(audit.implausible)} for its conditions" if audit.implausible else ""
-    redrawn = f"{_percent(audit.redraws)} redrawn for marking{implausible}"
+    redrawn = (
+        f"{_percent(audit.nudged)} nudged and {_percent(audit.redraws)} redrawn for marking{implausible}"
+    )
     name = click.style(audit.exercise, bold=True)
     click.echo(f"{name}: {terminal.count(audit.variants, 'variant')}; {redrawn}")
     rows = [HEADINGS, *map(_cells, audit.parts)]

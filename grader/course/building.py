@@ -10,7 +10,7 @@ from typing import get_args
 
 from msgspec import msgpack, structs
 
-from grader.audit import band_warnings, data_warnings, tolerance_warnings
+from grader.audit import data_warnings, tolerance_warnings
 from grader.course import keys
 from grader.course.documents import Documents, Pack
 from grader.course.folder import RECORD, Change, Folder
@@ -260,6 +260,6 @@ def _warnings(record: Record, generators: list[Generator]) -> list[str]:
     warnings: list[str] = []
     for place, generator in enumerate(generators):
         issued = [each.variants[place] for each in record.students]
-        warnings += [*data_warnings(generator, issued), *band_warnings(generator.blueprint, issued)]
+        warnings += data_warnings(generator, issued)
         warnings += tolerance_warnings(generator.blueprint, generator)
     return warnings

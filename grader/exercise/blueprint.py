@@ -98,6 +98,10 @@ class Blueprint:
     def name(self) -> str:
         return self.exercise.name
 
+    @property
+    def numeric_tasks(self) -> list[Task]:
+        return [task for task in self.tasks if task.term]
+
     def shows(self, *ways: str) -> bool:
         return any(way in self.exercise.show for way in ways)
 

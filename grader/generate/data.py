@@ -11,7 +11,8 @@ from grader.exercise.schema import Span, ends
 from grader.exercise.variant import Truth
 from grader.generate.errors import Disturbance, normal_errors, stratified
 from grader.generate.means import nudged, to_decimals
-from grader.generate.streams import Draw, uniforms
+from grader.generate.steadying import steadied
+from grader.generate.streams import Draw, nudges, uniforms
 from grader.regression.rounding import to_figures
 from grader.regression.samples import Array, Samples
 
@@ -20,6 +21,9 @@ PARAMETER_FIGURES = 4
 NORMAL_REACH = 2.5
 # How far beyond its range, in lengths of that range, a point of high leverage lies.
 LEVERAGE_REACH = 1.25
+# A nudge moves each value, before it is rounded, by up to this share of σ or of the range of x,
+# or of a unit in the last digit if that is more.
+NUDGE_IN_SIGMAS, NUDGE_IN_RANGES, NUDGE_IN_UNITS = 0.05, 0.005, 0.3
 
 
 @dataclass(frozen=True)
@@ -128,6 +132,13 @@ def _draw_x(blueprint: Blueprint, n: Array, draws: Sequence[Draw], faults: Seque
     place = _padded(place, n)
     exact = low * (high / low) ** place if variable.transform else between((low, high), place)
     may_move = variable.spacing != "even" and not variable.transform
+    if may_move:
+        shifts = nudges(draws, "x", size) * max(
+            NUDGE_IN_UNITS * 10.0**-variable.decimals, NUDGE_IN_RANGES * (high - low)
+        )
+        exact = np.where(
+            shifts == 0, exact, _padded(np.clip(exact + shifts, low, np.maximum(high, exact)), n)
+        )
     return _rounded(
         blueprint, exact, n, variable.decimals, np.full_like(n, (high - low) / 50) if may_move else None
     )
@@ -143,11 +154,14 @@ def _draw_y(
         errors = Disturbance(design, draws, beta1, blueprint.exercise.data.curve).errors(faults)
     else:
         errors = normal_errors(design, draws)
-    line = beta0 + beta1 * design.x
+    line, unit = beta0 + beta1 * design.x, 10.0**-variable.decimals
+    shifts = nudges(draws, "y", len(line))
     if variable.transform:
-        return _rounded(blueprint, np.exp(line + sigma * errors), printed.n, variable.decimals, None)
+        exact = np.exp(line + sigma * (errors + NUDGE_IN_SIGMAS * shifts))
+        return _rounded(blueprint, exact, printed.n, variable.decimals, None)
     # Rounding y adds a twelfth of a squared unit to the error variance, so that much is left out here.
     spread = np.sqrt(np.maximum(sigma**2 - 100.0**-variable.decimals / 12, sigma**2 / 4))
-    return _rounded(
-        blueprint, line + spread * errors, printed.n, variable.decimals, sigma / np.sqrt(printed.n) / 4
-    )
+    exact = line + spread * errors + np.maximum(NUDGE_IN_SIGMAS * sigma, NUDGE_IN_UNITS * unit) * shifts
+    y = _rounded(blueprint, exact, printed.n, variable.decimals, sigma / np.sqrt(printed.n) / 4)
+    is_retry = np.array([bool(draw.attempt or draw.nudge) for draw in draws])
+    return steadied(blueprint, Samples(design.x, y, design.n), is_retry)

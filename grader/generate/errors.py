@@ -33,7 +33,7 @@ def normal_errors(design: Samples, draws: Sequence[Draw], noise: Array | None = 
     on the first three alone, so redrawing only the direction, x and the parameters cannot bias them.
     `noise` gives the direction, in place of a random one.
     """
-    held = [Draw(key, attempt * (attempt >= HELD_ATTEMPTS)) for key, attempt in draws]
+    held = [Draw(key, attempt * (attempt >= HELD_ATTEMPTS)) for key, attempt, _ in draws]
     for_mean, for_slope, for_length = uniforms(held, "pivots", 3)
 
     along_x = _unit_length(design, design.x - design.mean(design.x))

@@ -3,19 +3,20 @@
 The decision comes from a pilot run with a fixed seed, so it is the same for every student and class.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
-from itertools import combinations, compress, pairwise
+from itertools import combinations, compress
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from grader.exercise.blueprint import BATCH_POINTS, Blueprint, Task
+from grader.exercise.document import UnworkableExercise
 from grader.generate.candidates import Candidates
-from grader.generate.errors import HELD_ATTEMPTS
+from grader.generate.guards import ESSENTIAL, Guard, Plan
+from grader.generate.search import Search
 from grader.generate.streams import Draw, student_key
-from grader.marking.bands import PartBands, answered_before
+from grader.marking.bands import NOTICEABLE_WIDTH, PartBands, answered_before
 from grader.regression.quantity import Mistake, Weight
 from grader.regression.samples import Mask
 
@@ -34,59 +35,12 @@ HOPELESS = {Weight.CLASSIC: 0.9, Weight.ORDINARY: 0.7, Weight.NEAR: 0.5}
 VAGUE, VAGUE_WHEN_SMALL = 0.05, 0.5
 # The share of students that may need fresh pivots before σ̂² is noticeably biased.
 STUCK_BUDGET = 0.05
-# Up to this share, it is better that a mistake with unlucky rounding may pass than that the rule changes.
-FEW_STUCK = 1 / 3
-STUCK_PILOT_SIZE = 120
-# What a part adds to the cost of a draw if it breaches an essential guard: more than all the others can.
-ESSENTIAL = 1000
+TRIAL_SIZE, FIRST_TO_TRY, PLAINLY_STUCK = 120, 24, 0.25
 MOST_EXTRA_FIGURES = {Weight.CLASSIC: 6, Weight.ORDINARY: 2, Weight.NEAR: 1}
 
 
-@dataclass(frozen=True)
-class Guard:
-    """A mistake that a draw should keep out of a part's band."""
-
-    place: int  # among the part's mistakes
-    however_rounded: bool = False
-    # Worth fresh pivots, if redraws that hold them fail.
-    essential: bool = False
-    # What a breach counts for, where a student's draws all breach some guard.
-    cost: int = 1
-
-    def breached(self, bands: PartBands) -> Mask:
-        landing = bands.landings[self.place]
-        return landing.may_pass if self.however_rounded else landing.passes
-
-
-@dataclass(frozen=True)
-class Plan:
-    figures: dict[str, int]
-    guards: dict[str, list[Guard]]
-    # The share of students whose data had to give up their pivots, if that is enough to matter.
-    bent: float = 0.0
-
-    def costs(self, candidates: Candidates) -> NDArray[np.int_]:
-        """What the breached guards add up to, with a row for each numeric part. Implausible draws have 0."""
-        tasks, plausible = numeric_tasks(candidates.blueprint), candidates.plausible
-        costs = np.zeros((len(tasks), len(plausible)), dtype=int)
-        for cost, task in zip(costs, tasks, strict=True) if plausible.any() else ():
-            bands = candidates.bands.of(task, self.figures[task.id])
-            essential = ~bands.is_finite
-            for guard in self.guards[task.id]:
-                cost += guard.cost * guard.breached(bands)
-                essential |= guard.breached(bands) & guard.essential
-            cost += ESSENTIAL * essential
-        return costs * plausible
-
-
-def numeric_tasks(blueprint: Blueprint) -> list[Task]:
-    return [task for task in blueprint.tasks if task.term]
-
-
-def _pilot_draws(students: range, attempts: Sequence[int] = (0,)) -> list[Draw]:
-    return [
-        Draw(student_key("", "pilot", str(student)), attempt) for student in students for attempt in attempts
-    ]
+def _pilot_draws(students: range) -> list[Draw]:
+    return [Draw(student_key("", "pilot", str(student))) for student in students]
 
 
 def _pilot(blueprint: Blueprint) -> tuple[Candidates, float]:
@@ -106,34 +60,55 @@ def _pilot(blueprint: Blueprint) -> tuple[Candidates, float]:
 
 def make_plan(blueprint: Blueprint) -> Plan:
     pilot, plausible_share = _pilot(blueprint)
-    tasks, default = numeric_tasks(blueprint), blueprint.exercise.figures
+    plan = _fair_plan(pilot, plausible_share)
+    for task in blueprint.numeric_tasks:
+        if not task.part.tolerance and _is_swamped(pilot, task, plan.figures[task.id]):
+            advice = "use `show: file`" if blueprint.by_hand else "show the data"
+            raise UnworkableExercise(
+                blueprint.name,
+                ("parts", blueprint.tasks.index(task)),
+                f"rounding moves {task.id} so far that wrong answers would pass. "
+                f"Raise sigma, {advice}, or ask for something else.",
+            )
+    return plan
+
+
+def _is_swamped(pilot: Candidates, task: Task, figures: int) -> bool:
+    blueprint, bands = pilot.blueprint, pilot.bands.of(task, figures)
+    if blueprint.by_hand and not _is_sharp(task, NOTICEABLE_WIDTH, bands):
+        finest = blueprint.exercise.figures + _most_extra(blueprint, Weight.CLASSIC)
+        return not _is_sharp(task, NOTICEABLE_WIDTH, pilot.bands.of(task, finest))
+    return not _is_sharp(task, VAGUE_WHEN_SMALL, bands)
+
+
+def _fair_plan(pilot: Candidates, plausible_share: float) -> Plan:
+    blueprint = pilot.blueprint
+    tasks, default = blueprint.numeric_tasks, blueprint.exercise.figures
     most = default + _most_extra(blueprint, Weight.CLASSIC)
     keeps_rule = _is_small(blueprint) and all(
         _is_sharp(task, VAGUE_WHEN_SMALL, pilot.bands.of(task, default)) for task in tasks
     )
     figures = {task.id: default if keeps_rule else _figures_for(pilot, task) for task in tasks}
-    however_rounded = True
     while True:
         figures = _fit_for_reuse(blueprint, figures)
-        plan = Plan(figures, _guards(pilot, figures, however_rounded))
+        plan = Plan(figures, _guards(pilot, figures))
         breached = (plan.costs(pilot) >= ESSENTIAL).any(axis=0)
         if plausible_share * (1 - breached.mean()) >= 1 - STUCK_BUDGET:
             return plan
-        stuck, implausible, blamed = _stuck(blueprint, plan)
-        needy = [name for name in blamed if figures[name] < most]
-        if stuck - implausible <= STUCK_BUDGET or not needy:
+        stuck, implausible, redrawn, in_the_way = _trial(blueprint, plan)
+        needy = [name for name in in_the_way if figures[name] < most]
+        # Redraws that hold the pivots bias nothing, so any number of them is better than another rule.
+        will_do = stuck - implausible <= STUCK_BUDGET and (keeps_rule or redrawn <= REDRAW_BUDGET)
+        if will_do or not needy:
             is_normal = not blueprint.exercise.rows and not blueprint.exercise.data.fault
             return Plan(figures, plan.guards, stuck * (is_normal and stuck > 2 * STUCK_BUDGET))
-        # Before the sheet's rule is given up, see whether only the worst roundings were in the way.
-        however_rounded = not (keeps_rule and stuck <= FEW_STUCK)
         keeps_rule = False
-        if however_rounded:
-            figures = figures | {name: figures[name] + 1 for name in needy}
+        figures = figures | {name: figures[name] + 1 for name in needy}
 
 
 def _fit_for_reuse(blueprint: Blueprint, figures: dict[str, int]) -> dict[str, int]:
     """On paper, students work on from their answers, so each needs the figures of the parts that use it."""
-    figures, tasks = dict(figures), numeric_tasks(blueprint)
+    figures, tasks = dict(figures), blueprint.numeric_tasks
     for later, earlier in combinations(reversed(tasks), 2) if blueprint.by_hand else ():
         used = blueprint.routes.used_for(blueprint.needed_by(later), answered_before(blueprint, later))
         rounded = {term for term in used if not blueprint.table[term.name].never_rounded}
@@ -193,14 +168,13 @@ def _figures_for(pilot: Candidates, task: Task) -> int:
     return max(needed)
 
 
-def _guards(pilot: Candidates, figures: dict[str, int], however_rounded: bool) -> dict[str, list[Guard]]:
-    """With `however_rounded`, a classic mistake by hand must stay out whatever rounding goes with it."""
+def _guards(pilot: Candidates, figures: dict[str, int]) -> dict[str, list[Guard]]:
     blueprint = pilot.blueprint
     finest = blueprint.exercise.figures + _most_extra(blueprint, Weight.CLASSIC)
     guards: dict[str, list[Guard]] = {name: [] for name in figures}
     optional: list[tuple[Mask, str, Guard]] = []
     redrawn = np.zeros(1, dtype=bool)
-    for task in numeric_tasks(blueprint):
+    for task in blueprint.numeric_tasks:
         bands = pilot.bands.of(task, figures[task.id])
         for place, landing in enumerate(bands.landings):
             weight = _weight(blueprint, task, landing.mistake)
@@ -212,9 +186,7 @@ def _guards(pilot: Candidates, figures: dict[str, int], however_rounded: bool) -
                 continue
             wanted = [] if weight is Weight.NEAR else [Guard(place, essential=is_classic, cost=10)]
             if is_classic and at_best.may_pass.mean() <= HOPELESS[weight]:
-                wanted.append(
-                    Guard(place, however_rounded=True, essential=is_always and however_rounded, cost=5)
-                )
+                wanted.append(Guard(place, however_rounded=True, essential=is_always, cost=5))
             guards[task.id] += wanted
             for guard in wanted:
                 redrawn = redrawn | guard.breached(bands)
@@ -229,25 +201,27 @@ def _guards(pilot: Candidates, figures: dict[str, int], however_rounded: bool) -
     return guards
 
 
-def _stuck(blueprint: Blueprint, plan: Plan) -> tuple[float, float, list[str]]:
-    """The share of students for whom no redraw with held pivots will do, the share for whom none is
-    even plausible, and the parts that are in the way."""
-    count = 1 if blueprint.is_fixed else STUCK_PILOT_SIZE
-    waiting = [draw.key for draw in _pilot_draws(range(count))]
-    never_plausible = set(waiting)
-    in_the_way: dict[str, list[bytes]] = {task.id: [] for task in numeric_tasks(blueprint)}
-    for attempts in pairwise((0, 1) if blueprint.is_fixed else (0, 4, 16, HELD_ATTEMPTS)):
-        draws = [Draw(key, attempt) for key in waiting for attempt in range(*attempts)]
-        served: set[bytes] = set()
-        for batch in blueprint.batches(len(draws)):
-            candidates, keys = Candidates(blueprint, draws[batch]), [draw.key for draw in draws[batch]]
-            breached = plan.costs(candidates) >= ESSENTIAL
-            never_plausible -= set(compress(keys, candidates.plausible))
-            for blocked, row in zip(in_the_way.values(), breached, strict=True):
-                blocked.extend(compress(keys, row))
-            served.update(compress(keys, candidates.plausible & ~breached.any(axis=0)))
-        waiting = [key for key in waiting if key not in served]
-    stuck = set(waiting)
-    counts = {name: sum(key in stuck for key in keys) for name, keys in in_the_way.items()}
-    blamed = [name for name, times in counts.items() if times and times >= max(counts.values()) / 2]
-    return len(stuck) / count, len(never_plausible) / count, blamed
+class Trial(NamedTuple):
+    """How pilot students fare while their pivots are held. The numbers are shares of them all."""
+
+    stuck: float
+    implausible: float  # stuck, as none of their draws is even plausible
+    redrawn: float  # though their first draw was plausible
+    in_the_way: list[str]  # the parts that are most to blame
+
+
+def _trial(blueprint: Blueprint, plan: Plan) -> Trial:
+    keys = [draw.key for draw in _pilot_draws(range(1 if blueprint.is_fixed else TRIAL_SIZE))]
+    search, tried = Search(blueprint, plan), 0
+    # Stuck students cost the most, so a few go first in case many are.
+    for group in (keys[:FIRST_TO_TRY], keys[FIRST_TO_TRY:]):
+        search.with_held_pivots(group, good_enough=ESSENTIAL)
+        tried += len(group)
+        if len(search.waiting) > PLAINLY_STUCK * tried:
+            break
+    stuck = [search.best[key].by_part for key in search.waiting if key in search.best]
+    redrawn = list(search.set_aside().values())
+    breaches = (np.array(stuck if len(stuck) > STUCK_BUDGET * tried else redrawn) >= ESSENTIAL).sum(axis=0)
+    in_the_way = compress(blueprint.numeric_tasks, breaches >= breaches.max() / 2) if breaches.any() else ()
+    waiting, blamed = len(search.waiting), [task.id for task in in_the_way]
+    return Trial(waiting / tried, (waiting - len(stuck)) / tried, len(redrawn) / tried, blamed)

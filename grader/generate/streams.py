@@ -17,10 +17,11 @@ SCHEME = 1
 
 
 class Draw(NamedTuple):
-    """One attempt at one student's data."""
+    """One attempt at one student's data. A nudge changes only the last digits of that attempt."""
 
     key: bytes
     attempt: int = 0
+    nudge: int = 0
 
 
 def student_key(seed: str, exercise: str, student: str) -> bytes:
@@ -35,6 +36,14 @@ def uniforms(draws: Sequence[Draw], purpose: str, count: int = 1) -> Array:
     """`count` numbers inside (0, 1) down each column. Asking for more only adds rows."""
     words = np.frombuffer(b"".join(_bytes(draw, purpose, 8 * count) for draw in draws), dtype="<u8")
     return np.ascontiguousarray(((words >> np.uint64(12)).reshape(len(draws), count).T + 0.5) / 2.0**52)
+
+
+def nudges(draws: Sequence[Draw], purpose: str, count: int) -> Array:
+    """`count` numbers inside (−1, 1) down the column of each nudged draw, and zeros down the others."""
+    shifts, is_nudged = np.zeros((count, len(draws))), [draw.nudge > 0 for draw in draws]
+    own = [Draw(b"%b%d:" % (key, nudge), attempt) for key, attempt, nudge in draws if nudge]
+    shifts[:, is_nudged] = 2 * uniforms(own, purpose, count) - 1
+    return shifts
 
 
 def integer(key: bytes, purpose: str) -> int:

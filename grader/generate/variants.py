@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -15,16 +14,13 @@ from grader.exercise.wording import INVENTED, Context, Writer, invent, part_cont
 from grader.generate import streams
 from grader.generate.candidates import Candidates
 from grader.generate.data import mean_figures
-from grader.generate.errors import HELD_ATTEMPTS
+from grader.generate.guards import Plan
 from grader.generate.means import is_exact
-from grader.generate.plan import ESSENTIAL, Plan, make_plan
+from grader.generate.plan import make_plan
+from grader.generate.search import Search
 from grader.generate.streams import Draw
 from grader.regression.rounding import Range, outward, to_figures
 
-# Attempts are tried in rounds, so that a few unlucky students do not cost a pass each.
-ROUND_ENDS = (1, 4, 16, HELD_ATTEMPTS, 64, 128, 512, 4096)
-# A data set that still lets a classic mistake pass after this many attempts is issued, and marked as such.
-PATIENCE = 512
 # Keys lose their float residue, so that a tolerance around 0.7 is a tolerance around exactly 0.7.
 KEY_FIGURES = 12
 # The ends of a band have this many more figures than the answer.
@@ -64,25 +60,17 @@ class Generator:
             return [self._worded(shared, key, context) for key in keys]
         variants: list[Variant] = []
         for batch in self.blueprint.batches(len(keys)):
-            unworded = self._unworded(Candidates(self.blueprint, self._choose(keys[batch])))
+            best = self.search(keys[batch]).best
+            unworded = self._unworded(Candidates(self.blueprint, [best[key].draw for key in keys[batch]]))
             variants += map(self._worded, unworded, keys[batch], map(self._story_context, unworded))
         return variants
 
-    def _choose(self, keys: list[bytes]) -> list[Draw]:
-        plan, waiting = self.plan, keys
-        best: dict[bytes, tuple[int, int]] = {}
-        for start, end in zip((0, *ROUND_ENDS), ROUND_ENDS, strict=False):
-            draws = [Draw(key, attempt) for key in waiting for attempt in range(start, end)]
-            for batch in self.blueprint.batches(len(draws)):
-                drawn = Candidates(self.blueprint, draws[batch])
-                costs = zip(drawn.draws, plan.costs(drawn).sum(axis=0).tolist(), strict=True)
-                for (key, attempt), cost in compress(costs, drawn.plausible):
-                    best[key] = min(best.get(key, (cost, attempt)), (cost, attempt))
-            good_enough = np.inf if end >= PATIENCE else ESSENTIAL if end >= HELD_ATTEMPTS else 1
-            waiting = [key for key in waiting if key not in best or best[key][0] >= good_enough]
-            if not waiting:
-                return [Draw(key, best[key][1]) for key in keys]
-        raise drawn.refusal()
+    def search(self, keys: list[bytes]) -> Search:
+        """A finished search for these students' draws."""
+        search = Search(self.blueprint, self.plan)
+        search.with_held_pivots(keys)
+        search.with_fresh_pivots()
+        return search
 
     def _unworded(self, chosen: Candidates) -> list[Variant]:
         blueprint, printed = self.blueprint, chosen.drawn.printed

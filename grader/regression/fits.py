@@ -10,13 +10,20 @@ from grader.regression.samples import Array, Samples
 
 
 class Fits:
-    """Computes each term once, on demand. `drawn` holds the settings' values under their labels."""
+    """Computes each term once, on demand. `drawn` holds the settings' values under their labels,
+    and `known` any quantities that need not be computed."""
 
-    def __init__(self, table: Table, samples: Samples, drawn: Mapping[str, Array] | None = None) -> None:
+    def __init__(
+        self,
+        table: Table,
+        samples: Samples,
+        drawn: Mapping[str, Array] | None = None,
+        known: Mapping[str, Array] | None = None,
+    ) -> None:
         self.table = table
         self.samples = samples
         self.drawn = dict(drawn or {})
-        self._values: dict[Term, Array] = {}
+        self._values = {Term(name): value for name, value in (known or {}).items()}
 
     def __getitem__(self, name: str) -> Array:
         return self.value(Term(name))

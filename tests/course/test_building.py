@@ -219,12 +219,9 @@ def test_a_short_table_that_the_class_shares_is_whole_and_not_called_personal(ex
     assert sheet.count("<table") == 1 and "you alone" not in sheet
 
 
-@pytest.mark.parametrize(
-    ("sigma", "message"),
-    [(0.0006, "biased for the true parameters. Raise sigma."), (0.00001, "sigma2 accepts almost any answer")],
-)
-def test_warns_of_a_fit_too_close_to_mark_by_hand(exercise_file, out, sigma, message):
+@pytest.mark.parametrize("sigma", [0.0003, 0.00001])
+def test_a_fit_too_close_to_mark_by_hand_is_refused(exercise_file, out, sigma):
     data = {"x": {"name": "u", "range": [1, 10], "decimals": 1}, "y": {"name": "v", "decimals": 6}}
     path = exercise_file(data=data | {"beta0": 1, "beta1": 2, "sigma": sigma}, parts=["b1", "sigma2"])
-    (warning,) = grader.build(path, students=1, out=out).warnings
-    assert message in warning
+    with pytest.raises(GraderError, match=r"parts.*rounding moves sigma2 so far.*Raise sigma"):
+        grader.build(path, students=1, out=out)
