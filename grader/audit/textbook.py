@@ -24,6 +24,7 @@ SETTINGS = {*DEFAULTS, "at", "point", *(name + line for name in ("intercept", "s
 RAW_SUMS = {"sum_x", "sum_y", "sum_xx", "sum_xy", "sum_yy"}
 # A student who gets one of these outside its limits goes back and keeps more digits.
 LIMITS = {"rss": (0, inf), "ss_regression": (0, inf), "r2": (0, 1), "r": (-1, 1), "adjusted_r2": (-inf, 1)}
+LIMITS |= {"sxx": (0, inf), "syy": (0, inf)}
 # A calculator in regression mode shows these.
 ON_A_CALCULATOR = {"b0", "b1", "r"}
 # Answers of two numbers. An interval is a centre and a half-width.

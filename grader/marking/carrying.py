@@ -23,6 +23,8 @@ Sources = NDArray[np.int64]
 MOST_VALUES, MOST_COMBINED = 32, 200
 # A carried range would excuse a guess if, as a share of its size, it is this much longer than an honest one.
 VAGUE, VAGUE_TIMES_USUAL = 0.25, 5
+# Where a guess is no danger, a range may be this long beside the right value.
+LENIENT_LENGTH = 1.0
 
 
 class Held(NamedTuple):
@@ -50,12 +52,22 @@ class Own:
 
 
 class Carrying:
-    """Follows the `students` who need it. With `one_route`, only the taught route to each term is taken."""
+    """Follows the `students` who need it. With `one_route`, only the taught route to each term is taken.
+
+    Routes that magnify the digits that a student may have held back are taken for the `lenient` alone.
+    """
 
     def __init__(
-        self, reach: Reach, own: Mapping[Term, Sequence[Own]], students: Mask, *, one_route: bool
+        self,
+        reach: Reach,
+        own: Mapping[Term, Sequence[Own]],
+        students: Mask,
+        lenient: Mask,
+        *,
+        one_route: bool,
     ) -> None:
         self._reach, self._own, self._students, self._one_route = reach, own, students, one_route
+        self._lenient = lenient
         self._nothing = np.zeros(len(students), dtype=np.int64)
         self._known: dict[Derivation, list[Held]] = {}
 
@@ -106,6 +118,7 @@ class Carrying:
                 )
             # An answer that rounds into its band can still hide an earlier slip in its further digits.
             may_hide = self._students & ~unanswered & (first.sources == 0)
+            unanswered &= self._lenient | ~self._is_settled(term)
             for route, spans, sources in self._ways(derivation) if (unanswered | may_hide).any() else ():
                 if (use := (unanswered | may_hide) & (sources != 0)).any():
                     span = self._reach.through(route, term, spans.__getitem__)
@@ -116,10 +129,16 @@ class Carrying:
             self._known[derivation] = [first, *carried]
         return self._known[derivation]
 
+    def _is_settled(self, term: Term) -> Mask:
+        name = self._reach.fits.table[term.name].settled_by
+        owns = self._own.get(Term(name), ()) if name else ()
+        return np.asarray(np.any([own.answered for own in owns], axis=0))
+
     def _is_telling(self, term: Term, span: Range) -> Mask:
         honest = self._honest(term)
         usual = (honest.high - honest.low) / honest.size
         longest = VAGUE * span.size + VAGUE_TIMES_USUAL * usual * np.fmax(span.size, honest.size)
+        longest = np.fmax(longest, LENIENT_LENGTH * honest.size * self._lenient)
         is_short = span.high - span.low <= longest
         return np.isfinite(span.size) & (is_short | (self._reach.fits.table[term.name].kind == "probability"))
 

@@ -18,6 +18,8 @@ from grader.regression.samples import Array, Mask
 
 # A value below this share of the right one may be a stand-in for zero.
 NEAR_ZERO = 0.1
+# Guesses and ordinary slips seldom miss by more than this share of the key.
+FAR_OUT = 0.5
 
 Earlier = dict[Term, list[Own]]
 
@@ -160,7 +162,10 @@ def _judge(reach: Reach, earlier: Earlier, part: Answers) -> Outcome:
     # A known mistake can fall in a carried range by chance, unless it was made earlier and is being carried.
     is_classic = _is_classic_mistake(reach, part)
     by_chance = is_classic & (parts_where(lambda own: own.named) == 0)
-    followed = _matches(reach, earlier, part, slipped & ~by_chance)
+    # A slip in a mean is magnified enormously, so it is the likeliest cause of an answer that is far out.
+    means = {term for term in earlier if reach.fits.table[term.name].rounding_limit}
+    is_magnified = (parts_where(lambda own: own.departs, means) != 0) & _is_far_out(reach, part)
+    followed = _matches(reach, earlier, part, slipped & ~by_chance, lenient=is_magnified)
     # Without the digits that a student may have held back, the ranges are too short to excuse much.
     followed |= _matches(reach, _holding(lambda own: own.typed, earlier), part, slipped & (followed == 0))
     if (students := has_rounded & (followed == 0) & ~is_classic).any():
@@ -191,6 +196,14 @@ def _is_classic_mistake(reach: Reach, part: Answers) -> Mask:
     return matches
 
 
+def _is_far_out(reach: Reach, part: Answers) -> Mask:
+    """Whether an answer is far from the key, and is no known mistake."""
+    if not part.task.term:
+        return part.wrong
+    key = np.array(reach.fits.answer(part.task.term))
+    return ~part.named & (np.abs(part.numbers - key) > FAR_OUT * np.abs(key)).any(axis=0)
+
+
 def _holding(span_of: Callable[[Own], Range], earlier: Earlier) -> Earlier:
     return {term: [replace(own, span=span_of(own)) for own in owns] for term, owns in earlier.items()}
 
@@ -205,13 +218,23 @@ def _near_zero_as(value: float, own: Own) -> Range:
 
 
 def _matches(
-    reach: Reach, earlier: Earlier, part: Answers, students: Mask, *, one_route: bool = False
+    reach: Reach,
+    earlier: Earlier,
+    part: Answers,
+    students: Mask,
+    *,
+    lenient: Mask | None = None,
+    one_route: bool = False,
 ) -> Sources:
-    """For each of these students whose answer follows from earlier ones, those parts."""
+    """For each of these students whose answer follows from earlier ones, those parts.
+
+    All of them are followed leniently, unless `lenient` says which.
+    """
     blueprint, task = reach.blueprint, part.task
+    lenient = students if lenient is None else lenient
     terms, answered = blueprint.needed_by(task), answered_before(blueprint, task)
     # A conclusion has few options, so several routes would excuse any of them.
-    carrying = Carrying(reach, earlier, students, one_route=one_route or not task.term)
+    carrying = Carrying(reach, earlier, students, lenient, one_route=one_route or not task.term)
     agrees = _number_agrees if task.term else _choice_agrees
     followed = np.zeros(len(students), dtype=np.int64)
     if not students.any():

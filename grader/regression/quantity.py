@@ -88,6 +88,8 @@ class Quantity:
     mistakes: tuple[Mistake, ...] = ()
     # Recovers a value that is not asked from an answer that used it: the first name in the formula.
     implied: tuple[str, ...] = ()
+    # An answer for that quantity says all that later routes need to know of this one.
+    settled_by: str | None = None
     stable: str | None = None  # a formula for the key that loses no digits
     measure: Measure | None = None  # for what no formula can say
     uses: tuple[str, ...] = ()  # what `measure` looks up

@@ -118,3 +118,25 @@ def test_a_known_mistake_is_followed_however_small_its_result(with_fit):
     x_on_y = 50 * 42 / (50**2 * 42 + 6 * 900)
     typed = {"b1": f"{x_on_y:.3g}", "b0": f"{725 - x_on_y * 4.5:.3g}"}
     assert issued.verdicts(**typed) == ["wrong", "follow-through"]
+
+
+def test_a_slip_in_a_mean_excuses_few_guesses_once_the_slope_is_known(issue):
+    data = {"x": {"name": "u", "range": [34, 42], "decimals": 0}, "y": {"name": "v", "decimals": 2}}
+    data |= {"beta0": -5, "beta1": 0.22, "sigma": 0.3}
+    issued = issue(200, data=data, parts=["xbar", "b1", "b0", "sigma2"])
+    random, typed = np.random.default_rng(0), []
+    for variant in issued.variants:
+        fit = grader.solve(variant.x, variant.y)
+        xbar = fit.xbar * random.uniform(0.9, 0.98)
+        values = (xbar, fit.b1, fit.ybar - fit.b1 * xbar, fit.sigma2 * random.uniform(0.5, 1.5))
+        typed.append({part: f"{value:.3g}" for part, value in zip(issued.key, values, strict=True)})
+    marks = issued.marker.mark(issued.variants, typed)
+    assert {each[2].verdict for each in marks} == {FOLLOWS}
+    assert sum(each[3].verdict == FOLLOWS for each in marks) <= 10
+
+
+@pytest.mark.parametrize("ybar", [16.26, 16.3, 16.34])
+def test_a_slip_in_a_mean_is_followed_where_it_all_but_cancels_a_sum(with_fit, ybar):
+    issued, sxy = with_fit(["ybar", "sxy"]), 84 - 8 * 4.5 * (ybar - 14)
+    assert issued.verdicts(ybar="16.3", sxy=f"{sxy:.3g}") == [WRONG, FOLLOWS]
+    assert issued.verdicts(ybar="16.3", sxy="12.0") == [WRONG, WRONG]

@@ -51,6 +51,7 @@ def _centred_sum(a: str, b: str, *other_routes: Route) -> Quantity:
             *other_routes,
         ),
         implied=("1 / b1 * sxy",) if a + b == "xx" else (),
+        settled_by="b1" if a + b == "xy" else None,
         stable=deviations,
         dimension=((a + b).count("y"), (a + b).count("x")),
         domain=POSITIVE if a == b else (-inf, inf),
