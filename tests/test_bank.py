@@ -12,8 +12,6 @@ from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import BANK, built_in_names, load_exercise
 from grader.exercise.schema import Fault, Show
 from grader.exercise.templates import Templates
-from grader.generate.candidates import Candidates
-from grader.generate.streams import Draw
 from grader.generate.variants import Generator
 from grader.marking.marker import Marker
 from grader.render.problem import Presenter
@@ -68,5 +66,6 @@ def test_work_by_hand_is_short_keeps_the_default_rule_and_is_seldom_redrawn(name
     blueprint, plan = generator(name).blueprint, generator(name).plan
     assert blueprint.largest_n <= 15
     assert set(plan.figures.values()) == {3}
-    first = Candidates(blueprint, [Draw(number.to_bytes(2)) for number in range(500)])
-    assert (first.plausible & ~plan.costs(first).any(axis=0)).mean() >= 0.88
+    search = generator(name).search([number.to_bytes(2) for number in range(500)])
+    assert len(search.set_aside()) <= 0.05 * 500
+    assert len(search.first) >= 0.88 * 500

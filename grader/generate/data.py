@@ -112,7 +112,7 @@ def _draw_x(blueprint: Blueprint, n: Array, draws: Sequence[Draw], faults: Seque
     if variable.values:
         return np.tile(np.array(variable.values, dtype=float)[:, None], len(draws))
     assert variable.range and variable.decimals is not None
-    row = np.arange(size)[:, None]
+    row, (low, high) = np.arange(size)[:, None], variable.range
     if variable.spacing == "even":
         place = row / (n - 1)
     else:
@@ -123,22 +123,16 @@ def _draw_x(blueprint: Blueprint, n: Array, draws: Sequence[Draw], faults: Seque
         if variable.spacing == "normal":
             tail = special.ndtr(-NORMAL_REACH)
             place = 0.5 + special.ndtri(between((tail, 1 - tail), place)) / (2 * NORMAL_REACH)
+        reach = max(NUDGE_IN_RANGES, NUDGE_IN_UNITS * 10.0**-variable.decimals / (high - low))
+        place = np.clip(place + reach * nudges(draws, "x", size), 0, 1)
         # Sorted rows are easier to read, but would make a curve and correlated errors look alike.
         if not (blueprint.shows("order-plot") or "correlated" in blueprint.exercise.data.fault):
             place = np.sort(np.where(row < n, place, np.inf), axis=0)
     if faults:
         place = np.where((row == n - 1) & (np.array(faults) == "leverage"), 1 + LEVERAGE_REACH, place)
-    low, high = variable.range
     place = _padded(place, n)
     exact = low * (high / low) ** place if variable.transform else between((low, high), place)
     may_move = variable.spacing != "even" and not variable.transform
-    if may_move:
-        shifts = nudges(draws, "x", size) * max(
-            NUDGE_IN_UNITS * 10.0**-variable.decimals, NUDGE_IN_RANGES * (high - low)
-        )
-        exact = np.where(
-            shifts == 0, exact, _padded(np.clip(exact + shifts, low, np.maximum(high, exact)), n)
-        )
     return _rounded(
         blueprint, exact, n, variable.decimals, np.full_like(n, (high - low) / 50) if may_move else None
     )
@@ -160,7 +154,7 @@ def _draw_y(
         exact = np.exp(line + sigma * (errors + NUDGE_IN_SIGMAS * shifts))
         return _rounded(blueprint, exact, printed.n, variable.decimals, None)
     # Rounding y adds a twelfth of a squared unit to the error variance, so that much is left out here.
-    spread = np.sqrt(np.maximum(sigma**2 - 100.0**-variable.decimals / 12, sigma**2 / 4))
+    spread = np.sqrt(np.maximum(sigma**2 - unit**2 / 12, sigma**2 / 4))
     exact = line + spread * errors + np.maximum(NUDGE_IN_SIGMAS * sigma, NUDGE_IN_UNITS * unit) * shifts
     y = _rounded(blueprint, exact, printed.n, variable.decimals, sigma / np.sqrt(printed.n) / 4)
     is_retry = np.array([bool(draw.attempt or draw.nudge) for draw in draws])

@@ -103,6 +103,11 @@ def test_a_mistake_that_equals_the_right_formula_is_named_undetectable(blueprint
     assert report.faults == ()
 
 
+def test_a_wrong_divisor_that_software_hides_is_named_undetectable(blueprint):
+    (part,) = audit(blueprint(data={"n": 500}, show=["file"], parts=["se_b1"]), 20).parts
+    assert part.figures == 3 and part.undetectable["divide-by-n-1"] > 0.5
+
+
 def rescale_stored_bands(monkeypatch, factor):
     issue = Generator.variants
 

@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+
+from grader.exercise.blueprint import Blueprint
+from grader.exercise.loading import load_exercise
+from grader.generate.candidates import Candidates
+from grader.generate.steadying import steadied
+from grader.generate.streams import Draw
+from grader.generate.variants import Generator
+from grader.regression.fits import Fits
+from grader.regression.line import LINE
+from grader.regression.line.moves import after_moves
+from grader.regression.rounding import to_figures
+from grader.regression.samples import Samples
+
+KEYS = [number.to_bytes(2) for number in range(400)]
+DIVISORS = {"divide-by-n", "divide-by-n-1"}
+LISTED = {"n": None, "x": {"name": "u", "values": [5, 10, 15, 20, 25, 30, 35, 40]}}
+
+
+@pytest.fixture
+def with_r2(exercise_file):
+    """An exercise whose typical R² is this."""
+
+    def write(r2, data=(), **keys):
+        line = {"beta1": [1.6, 1.8], "sigma": round(1.7 * 11.5 * (1 / r2 - 1) ** 0.5, 1)}
+        return Blueprint(load_exercise(exercise_file(data=line | dict(data), **keys)))
+
+    return write
+
+
+@pytest.mark.parametrize("data", [{"n": 6}, {"n": 10}, {"n": 15}, LISTED])
+def test_a_good_fit_by_hand_keeps_the_rule_with_few_redraws(with_r2, data):
+    generator = Generator(with_r2(0.9, data))
+    search = generator.search(KEYS)
+    assert set(generator.plan.figures.values()) == {3}
+    assert len(search.set_aside()) <= 0.05 * len(KEYS)
+    assert sum(found.draw.nudge > 0 for found in search.best.values()) > 0.1 * len(KEYS)
+
+
+@pytest.mark.parametrize(("r2", "figures"), [(0.93, 3), (0.97, None), (0.995, 4)])
+@pytest.mark.parametrize("data", [{"n": 12}, LISTED])
+def test_no_rounding_carries_a_wrong_divisor_into_the_band(with_r2, data, r2, figures):
+    variants = Generator(with_r2(r2, data)).variants("seed", list(map(str, range(100))))
+    for question in (variant.questions[2] for variant in variants):
+        ((low, _),) = question.band
+        wrong = [mistake for mistake in question.mistakes if mistake.name in DIVISORS]
+        assert len(wrong) == 2 and all(mistake.detectable for mistake in wrong)
+        assert question.key[0] * (len(variants[0].x) - 2) / (len(variants[0].x) - 1) < low
+        assert figures is None or (question.figures == 3) == (figures == 3)
+
+
+@pytest.mark.parametrize("decimals", [0, 1, 3])
+def test_a_nudge_keeps_the_parameters_and_nearly_the_fit(with_r2, decimals):
+    blueprint = with_r2(0.95, {"y": {"name": "v", "decimals": decimals}})
+    first, nudged = (Candidates(blueprint, [Draw(key, 0, nudge) for key in KEYS]) for nudge in (0, 1))
+    assert (first.drawn.parameters == nudged.drawn.parameters).all()
+    assert (first.drawn.printed.y != nudged.drawn.printed.y).any(axis=0).mean() > 0.95
+    assert (np.diff(nudged.drawn.printed.x, axis=0) >= 0).all()
+    assert np.std((nudged.fits["b1"] - first.fits["b1"]) / first.fits["se_b1"]) < 0.2
+    assert nudged.fits["rss"].mean() == pytest.approx(first.fits["rss"].mean(), rel=0.015)
+
+
+def test_nudged_data_do_not_depend_on_the_rest_of_the_class(with_r2):
+    generator, ids = Generator(with_r2(0.95, {"n": [7, 13]})), list(map(str, range(60)))
+    assert generator.variants("seed", ids[::-7]) == generator.variants("seed", ids)[::-7]
+
+
+def test_steadying_keeps_the_means_and_makes_rounding_the_slope_harmless(with_r2):
+    blueprint = with_r2(0.98, {"n": [8, 12], "y": {"name": "v", "decimals": 2}})
+    drawn, chosen = Candidates(blueprint, list(map(Draw, KEYS))), np.arange(len(KEYS)) % 2 == 0
+    before, samples = drawn.fits, drawn.fits.samples
+    after = Fits(LINE, Samples(samples.x, steadied(blueprint, samples, chosen), samples.n))
+    assert (after.samples.y == samples.y)[:, ~chosen].all()
+    assert after["ybar"] == pytest.approx(before["ybar"], rel=1e-12)
+    assert np.abs(after["rss"] / before["rss"] - 1).max() <= 0.0501
+    assert (np.abs(after["b1"] - before["b1"]) <= 0.2501 * before["se_b1"]).all()
+    was, now = (np.abs(to_figures(fits["b1"], 3) - fits["b1"])[chosen].mean() for fits in (before, after))
+    assert now < was / 4
+
+
+def test_the_fit_after_a_move_is_that_of_the_moved_points():
+    x, y = np.array([1.0, 2, 2, 5, 9]), np.array([3.0, 4, 7, 8, 15])
+    fits = Fits(LINE, Samples.of([(x, y)]))
+    moved = after_moves(fits, x[:, None], y[:, None], np.array([0.5]))
+    for pair, (up, down) in enumerate(np.ndindex(5, 5)):
+        (slope, _), (rss,), *_ = np.polyfit(x, y + 0.5 * (np.eye(5)[up] - np.eye(5)[down]), 1, full=True)
+        assert (moved["b1"][pair, 0], moved["rss"][pair, 0]) == pytest.approx((slope, rss))
