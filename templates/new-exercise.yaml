@@ -20,6 +20,7 @@ parts:                    # a part's id is its `ask`, unless `id` is given; `poi
   - ask: b0
   - {ask: sigma2, points: 2}
   - {ask: prediction, at: [5, 18]}
+  # `grader list --questions` shows all that you can ask.
   # - {ask: ci_b1, level: 0.9}
   # - {ask: prediction, at: 12, id: typical, question: "Predict the mark after {{ at }} hours."}
   # A fair band is derived for each student. To replace it: `tolerance: {absolute: 0.01}`.

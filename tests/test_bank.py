@@ -16,6 +16,7 @@ from grader.generate.variants import Generator
 from grader.marking.marker import Marker
 from grader.render.problem import Presenter
 from grader.render.solution import Solver
+from tests.exercise.test_quantities import INDEPENDENT
 
 NAMES = built_in_names()
 STUDENTS = list(map(str, range(60)))
@@ -31,7 +32,8 @@ def test_the_bank_uses_everything_that_an_exercise_can():
     parts = [part for exercise in exercises for part in exercise.parts]
     written = [yaml.safe_load((BANK / f"{name}.yaml").read_text(encoding="utf-8")) for name in NAMES]
     named = {part for exercise in written for part in exercise["parts"] if isinstance(part, str)}
-    assert set(Templates().names("parts")) - {part.ask for part in parts} - named == set()
+    # The INDEPENDENT quantities are tried in exercises of their own.
+    assert set(Templates().names("parts")) - {part.ask for part in parts} - named <= set(INDEPENDENT)
     assert {way for exercise in exercises for way in exercise.show} == set(get_args(Show))
     assert {fault for exercise in exercises for fault in exercise.data.fault} == set(get_args(Fault))
     assert len({(exercise.data.x.transform, exercise.data.y.transform) for exercise in exercises}) == 4

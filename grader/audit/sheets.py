@@ -1,19 +1,17 @@
 """What a batch of simulated students are given, and the true values worked out from it."""
 
-import operator
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import special
 
-from grader.audit.pencil import bare, total
+from grader.audit import declared
+from grader.audit.pencil import bare
 from grader.audit.slips import SLIPS, Slip
-from grader.audit.textbook import DEFAULTS, PAIRS, SETTINGS, TRUE, WAYS, Function, Way
+from grader.audit.textbook import DEFAULTS, FACTS, LIMITS, PAIRS, SETTINGS, TRUE, WAYS, Way
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.variant import Variant
-from grader.regression.formula import Call, Node, parse
 from grader.regression.r_printout import ANOVA_SHOWS, SUMMARY_SHOWS, anova_digits, summary_digits
 from grader.regression.samples import Array
 
@@ -21,21 +19,7 @@ from grader.regression.samples import Array
 Settings = tuple[tuple[str, bytes], ...]
 # The number 1 as written on paper: a formula multiplies by it where its first step may be rounded.
 ON_PAPER = "on_paper"
-
-_OPERATIONS: dict[str, Function] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow},
-    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
-    **{"==": operator.eq, "!=": operator.ne, "negate": operator.neg},
-    **{"and": np.logical_and, "or": np.logical_or, "not": np.logical_not},
-    **{"sqrt": np.sqrt, "abs": np.abs, "sign": np.sign, "log": np.log, "exp": np.exp, "total": total},
-    "mean": lambda column: total(column) / np.isfinite(bare(column)).sum(axis=0),
-    "t_above": lambda t, df: special.stdtr(df, -t),
-    "t_below": lambda t, df: special.stdtr(df, t),
-    "f_above": lambda f, df: special.fdtrc(1, df, f),
-    "z_above": lambda z: special.ndtr(-z),
-    "t_quantile": lambda below, df: special.stdtrit(df, below),
-    "z_quantile": special.ndtri,
-}
+COLUMNS = ("x", "y")
 
 
 class Key(NamedTuple):
@@ -45,35 +29,19 @@ class Key(NamedTuple):
     settings: Settings = ()
 
 
-def own_way(text: str) -> Way:
-    """An instructor's formula or condition."""
-    formula = parse(text)
-
-    def compute(*values: Any) -> Any:
-        def value_of(node: Node) -> Any:
-            if isinstance(node, Call):
-                return _OPERATIONS[node.operation](*map(value_of, node.operands))
-            return values[formula.inputs.index(node)] if isinstance(node, str) else np.float64(node)
-
-        return value_of(formula.tree)
-
-    return Way(compute, formula.inputs)
-
-
 class Sheets:
     def __init__(self, blueprint: Blueprint, variants: Sequence[Variant]) -> None:
         self.blueprint, self.variants = blueprint, variants
         self.exact_means = np.array([variant.exact_means for variant in variants])
-        self.ways, self._slips = dict(WAYS), dict(SLIPS)
-        # An instructor's quantity, or any other that the textbook lacks, is worked as it is declared.
-        for quantity in (blueprint.table[task.term.name] for task in blueprint.tasks if task.term):
-            formula = quantity.definition
-            if quantity.name not in WAYS and formula and self.can_work(formula.inputs):
-                self.ways[quantity.name] = [own_way(formula.text)]
-                slips = (Slip(mistake.name, own_way(mistake.text)) for mistake in quantity.mistakes)
-                self._slips[quantity.name] = [slip for slip in slips if self.can_work(slip.way.inputs)]
+        self.ways, self.slips, self.limits, self.facts = dict(WAYS), dict(SLIPS), dict(LIMITS), set(FACTS)
+        for name, quantity in blueprint.table.items():
+            if not (name in WAYS or name in COLUMNS or quantity.is_setting or quantity.components):
+                self.ways[name] = declared.ways_to(quantity, blueprint, variants)
+                self.slips[name] = list(map(declared.slip_of, quantity.mistakes))
+                self.limits[name] = quantity.domain
+                self.facts |= {name} if quantity.never_rounded else set()
         self._settings_used: dict[str, frozenset[str]] = {}
-        self._true = {Key(name): column for name, column in zip("xy", self._columns(), strict=True)}
+        self._true = {Key(name): column for name, column in zip(COLUMNS, self._columns(), strict=True)}
         self._true[Key(ON_PAPER)] = np.ones(len(variants))
         self._stated = {task: self._settings_of(place) for place, task in enumerate(blueprint.tasks)}
 
@@ -95,9 +63,11 @@ class Sheets:
         changed = (name for name in sorted(stated) if (stated[name] != DEFAULTS.get(name)).any())
         return tuple((name, stated[name].tobytes()) for name in changed)
 
-    def can_work(self, names: Sequence[str]) -> bool:
-        """False for what is judged by eye from a plot."""
-        return all(name in self.ways or name in SETTINGS or name in ("x", "y") for name in names)
+    def is_judged_by_eye(self, name: str) -> bool:
+        """Whether it rests on a measure that has no formula, such as the curvature of a plot."""
+        quantity = self.blueprint.table[name]
+        is_declared = name in self.ways and name not in WAYS
+        return is_declared and (not quantity.routes or any(map(self.is_judged_by_eye, quantity.inputs)))
 
     def key(self, name: str, settings: Settings) -> Key:
         used = self._uses(name.removeprefix(TRUE))
@@ -115,15 +85,17 @@ class Sheets:
         return self.key(one_sided if one_sided in self.ways else name, self._stated[task])
 
     def asked_by(self, task: Task) -> list[Key]:
-        """The numbers that make up a part's answer; none if it is not worked out."""
+        """The numbers that make up a part's answer; none for a choice."""
+        if not task.term:
+            return []
         name = task.part.id if task.part.formula else task.part.ask
-        names = PAIRS.get(name, (name,))
-        return [self.key_in(task, each) for each in names] if task.term and self.can_work(names) else []
+        names = PAIRS.get(name) or self.blueprint.table[name].components or (name,)
+        return [self.key_in(task, each) for each in names]
 
     def slips_in(self, task: Task) -> list[tuple[Key, Slip]]:
         """Each mistake that can be made in a part, with the number that it spoils."""
         spoiled = self.asked_by(task)[task.kind == "interval" :]
-        known = ((key, slip) for key in spoiled for slip in self._slips.get(key.name, ()))
+        known = ((key, slip) for key in spoiled for slip in self.slips.get(key.name, ()))
         return [
             (key, slip) for key, slip in known if self.blueprint.works_out(key.name) or not slip.way.needs
         ]

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from grader.audit.declared import way_of
 from grader.audit.pencil import Pencil, Working, bare
-from grader.audit.sheets import ON_PAPER, Key, Sheets, own_way
+from grader.audit.sheets import COLUMNS, ON_PAPER, Key, Sheets
 from grader.audit.slips import Slip
-from grader.audit.textbook import FACTS, LIMITS, ON_A_CALCULATOR, RAW_SUMS, SETTINGS, TRUE, Way
+from grader.audit.textbook import ON_A_CALCULATOR, RAW_SUMS, SETTINGS, TRUE, Way
 from grader.exercise.blueprint import Task
 from grader.regression.r_printout import SUMMARY_SHOWS
 from grader.regression.samples import Array
@@ -28,12 +29,13 @@ class Notebook:
         # Every part so far, including those answered to too few figures to be reused here.
         self.asked: set[Key] = set()
         self._worked: dict[Key, Array] = {}
+        self._exact = sheets.facts | SETTINGS
         blueprint = sheets.blueprint
         shows = blueprint.shows
         self._software = shows("file")
         self._open = {None: True, "hand": blueprint.by_hand, "software": False}
         self._open["paper"] = shows("table", "sums", "r-output", "anova")
-        self._given = {ON_PAPER, *SETTINGS, *(("x", "y") if shows("table", "file") else ())}
+        self._given = {ON_PAPER, *SETTINGS, *(COLUMNS if shows("table", "file") else ())}
         self._given |= {"n", *RAW_SUMS} if shows("sums") else {"n"} if "df" in blueprint.hidden else set()
         self._printed = set(blueprint.output_cells - blueprint.hidden)
         # Extra figures have to come from software's own values, not from what it prints by default.
@@ -63,9 +65,9 @@ class Notebook:
                 return not way.backward and all(
                     self._is_given(each) or self._is_printed(each) for each in inputs
                 )
-            combines = sum(each.name not in FACTS for each in inputs) > 1
+            combines = sum(each.name not in self._exact for each in inputs) > 1
             # With a written value in hand, students work back to what is asked, or by one simple step.
-            has_all = all(each.name in FACTS or self._is_written(each) for each in inputs)
+            has_all = all(each.name in self._exact or self._is_written(each) for each in inputs)
             is_wanted = way.in_passing or not combines or (has_all and not pending and key not in self.asked)
             is_natural = not way.backward or (
                 is_wanted and self._is_written(inputs[0]) and not self._is_read_off(key)
@@ -77,7 +79,7 @@ class Notebook:
 
     def _share_unwritten(self, key: Key, way: Way) -> float:
         inputs = [self.sheets.key(name, key.settings) for name in way.inputs]
-        return sum(not (each.name in FACTS or self._is_written(each)) for each in inputs) / len(inputs)
+        return sum(not (each.name in self._exact or self._is_written(each)) for each in inputs) / len(inputs)
 
     def _can_get(self, key: Key, pending: frozenset[Key], steps_back: int) -> bool:
         if key in pending:
@@ -103,14 +105,19 @@ class Notebook:
             use = partial(self._input_to, way, pending | {key})
             results.append(sheets.apply(way, key.settings, use))
         value = self.pencil.pick(results or [true])
-        least, most = LIMITS.get(key.name, (-np.inf, np.inf))
+        least, most = sheets.limits.get(key.name, (-np.inf, np.inf))
         value = np.where((least < value) & (value < most), value, true)
         slip = self._slips.get(key, value)
         value = np.where(np.isnan(slip), value, slip)
         return self._kept(key, value, self.pencil.working(value))
 
     def _input_to(self, way: Way, pending: frozenset[Key], key: Key) -> Any:
-        if way.backward and self._is_printed(key) and key not in self.answered and key.name not in FACTS:
+        if (
+            way.backward
+            and self._is_printed(key)
+            and key not in self.answered
+            and key.name not in self._exact
+        ):
             return Working(self.pencil.pick(self.sheets.printed[key.name]), self.pencil)
         value = self.use(key, pending, reuse=not way.afresh)
         return bare(value) if way.unrounded else value
@@ -118,7 +125,7 @@ class Notebook:
     def _kept(self, key: Key, value: Array, rounded: Array) -> Array:
         if key.name in MEANS:
             return np.where(self.sheets.exact_means, rounded, value)
-        return value if key.name in FACTS else rounded
+        return value if key.name in self._exact else rounded
 
     def _bare(self, key: Key, pending: frozenset[Key] = frozenset()) -> Any:
         return bare(self.use(key, pending))
@@ -134,7 +141,7 @@ class Notebook:
         value = self._worked[key]
         if reuse and key in self.answered:
             value = self._kept(key, value, self.pencil.pick([value, self.answered[key]]))
-        return value if key.name in FACTS else Working(value, self.pencil)
+        return value if key.name in self._exact else Working(value, self.pencil)
 
     def result(self, key: Key) -> Array:
         """A value that a part asks for: worked afresh, or taken from earlier working."""
@@ -143,6 +150,12 @@ class Notebook:
             earlier = [self._worked[key]] if key in self._worked else []
             self._worked[key] = self.pencil.pick([self._work(key, frozenset()), *earlier])
         return np.asarray(self._bare(key))
+
+    def reported(self, keys: Sequence[Key], values: Sequence[Array], figures: Array) -> list[Array]:
+        return [
+            value if key.name in self._exact else self.pencil.rounded(value, figures)
+            for key, value in zip(keys, values, strict=True)
+        ]
 
     def note_answer(self, key: Key, worked: Array, reported: Array) -> None:
         self.answered[key] = reported
@@ -184,12 +197,10 @@ class Students:
     def answer(self, task: Task) -> list[str]:
         notebook, keys = self._notebooks[task], self._sheets.asked_by(task)
         if not keys:
-            return self._chosen(task) if task.part.options else [str(key) for key in self._keys_of(task)]
+            return self._chosen(task)
         values = [notebook.result(key) for key in keys]
         figures = notebook.pencil.answer_figures()
-        reported = [
-            _reported(notebook.pencil, key, value, figures) for key, value in zip(keys, values, strict=True)
-        ]
+        reported = notebook.reported(keys, values, figures)
         for other in self._notebooks.values():
             other.asked.update(keys)
             # An answer is reused only where it has as many figures as the later part asks for.
@@ -203,9 +214,7 @@ class Students:
         notebook, keys = self._notebooks[task], self._sheets.asked_by(task)
         values = [notebook.mistaken(key, slip) if key == spoiled else notebook.result(key) for key in keys]
         figures = np.full_like(values[0], notebook.pencil.figures)
-        reported = [
-            _reported(notebook.pencil, key, value, figures) for key, value in zip(keys, values, strict=True)
-        ]
+        reported = notebook.reported(keys, values, figures)
         return self._typed(task, values, reported, figures)
 
     def _typed(
@@ -229,26 +238,20 @@ class Students:
         exists = np.isfinite(np.sum(values, axis=0)).tolist()
         return [text if is_number else "" for text, is_number in zip(typed, exists, strict=True)]
 
-    def _keys_of(self, task: Task) -> list[float]:
-        place = self._sheets.blueprint.tasks.index(task)
-        return [variant.questions[place].key[0] for variant in self._sheets.variants]
-
     def _chosen(self, task: Task) -> list[str]:
         """The option that their own numbers point to. One that is judged by eye is taken from the key."""
         sheets, notebook = self._sheets, self._notebooks[task]
-        place, positions = sheets.blueprint.tasks.index(task), np.array(self._keys_of(task), dtype=int) - 1
+        place = sheets.blueprint.tasks.index(task)
+        positions = np.array([variant.questions[place].key[0] - 1 for variant in sheets.variants], dtype=int)
         for index, option in enumerate(task.part.options):
-            if isinstance(option.right, str) and sheets.can_work((way := own_way(option.right)).inputs):
+            way = way_of(option.right) if isinstance(option.right, str) else None
+            if way and not any(map(sheets.is_judged_by_eye, way.inputs)):
                 keys = [sheets.key_in(task, name) for name in way.inputs]
                 with np.errstate(all="ignore"):
                     holds = way.compute(*(bare(notebook.use(key, frozenset({Key(task.id)}))) for key in keys))
                 shown_at = [variant.questions[place].order.index(index) for variant in sheets.variants]
                 positions = np.where(holds, shown_at, positions)
         return [chr(ord("A") + position) for position in positions.tolist()]
-
-
-def _reported(pencil: Pencil, key: Key, value: Array, figures: Array) -> Array:
-    return value if key.name in FACTS else pencil.rounded(value, figures)
 
 
 def _spelled(values: Array) -> list[str]:

@@ -15,7 +15,8 @@ from scipy.special import fdtrc, stdtr, stdtrit
 from grader.audit.pencil import bare, total
 
 Function = Callable[..., Any]
-TRUE = "true_"
+# With a space, which no id of an instructor's part can have.
+TRUE = "true "
 
 DEFAULTS = {"level": 0.95, "alpha": 0.05, "against": 0.0}
 DEFAULTS |= {"x_factor": 1.0, "y_factor": 1.0, "x_offset": 0.0, "y_offset": 0.0}
@@ -37,10 +38,6 @@ PAIRS = {
 }
 
 
-def arguments(function: Function) -> tuple[str, ...]:
-    return function.__code__.co_varnames[: function.__code__.co_argcount]
-
-
 @dataclass(frozen=True)
 class Way:
     compute: Function
@@ -57,7 +54,8 @@ class Way:
 
 
 def way(compute: Function, needs: Any = None, **traits: bool) -> Way:
-    return Way(compute, arguments(compute), needs, **traits)
+    arguments = compute.__code__.co_varnames[: compute.__code__.co_argcount]
+    return Way(compute, tuple(name.replace("true_", TRUE) for name in arguments), needs, **traits)
 
 
 def back(compute: Function, needs: Any = None, *, in_passing: bool = False) -> Way:
@@ -108,7 +106,7 @@ def _centred_sum(a: str, b: str) -> list[Way]:
             )
         ),
     )
-    names = {"a": a, "b": b, "sum_ab": f"sum_{a}{b}", "true_sab": f"true_s{a}{b}"}
+    names = {"a": a, "b": b, "sum_ab": f"sum_{a}{b}", f"{TRUE}sab": f"{TRUE}s{a}{b}"}
     names |= {
         f"{prefix}{old}bar": f"{prefix}{new}bar"
         for prefix in ("", TRUE)

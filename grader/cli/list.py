@@ -4,18 +4,25 @@ import click
 
 import grader
 
-COLUMNS = ("name", "level", "topic", "minutes", "title")
-
 
 @click.command("list")
+@click.option("--questions", is_flag=True, help="List all that a part can ask, in place of the exercises.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def command(as_json: bool) -> None:
-    """List the built-in exercises."""
-    rows = [{column: getattr(each, column) for column in COLUMNS} for each in grader.list_exercises()]
+def command(questions: bool, as_json: bool) -> None:
+    """List the built-in exercises or questions."""
+    import msgspec
+
+    from grader.exercise.questions import list_questions
+
+    listed = msgspec.to_builtins(list_questions() if questions else grader.list_exercises())
     if as_json:
-        click.echo(json.dumps(rows, indent=2))
+        click.echo(json.dumps(listed, indent=2))
         return
-    widths = [max(len(str(cell)) for cell in (column, *(row[column] for row in rows))) for column in COLUMNS]
-    click.secho("  ".join(map(str.ljust, COLUMNS, widths)).rstrip(), bold=True)
+    rows = [list(listed[0]), *(list(map(_cell, each.values())) for each in listed)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        click.echo("  ".join(map(str.ljust, map(str, row.values()), widths)).rstrip())
+        click.secho("  ".join(map(str.ljust, row, widths)).rstrip(), bold=row is rows[0])
+
+
+def _cell(value: object) -> str:
+    return ", ".join(value) if isinstance(value, tuple) else str(value)

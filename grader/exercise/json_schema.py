@@ -1,17 +1,12 @@
-"""A JSON Schema of exercise and problem-set files, from which editors offer completion.
+"""A JSON Schema of exercise and problem-set files, from which editors offer completion."""
 
-`python -m grader.exercise.json_schema` rewrites exercises/exercise.schema.json.
-"""
-
-import json
 from typing import Any
 
 from msgspec import inspect
 
-from grader.exercise import library
-from grader.exercise.loading import SCHEMA, built_in_names
+from grader.exercise.loading import built_in_names
+from grader.exercise.questions import list_questions
 from grader.exercise.schema import SHORTHANDS, ExerciseFile, Part, ProblemSetFile, SetEntry
-from grader.exercise.templates import Templates
 
 Schema = dict[str, Any]
 _LIMITS = {
@@ -25,7 +20,7 @@ _LIMITS = {
 
 def json_schema() -> Schema:
     definitions: Schema = {
-        "ask": _offering(_asks()),
+        "ask": _offering({each.ask: each.name for each in list_questions()}),
         "exercise": _offering(dict.fromkeys(built_in_names(), "")),
     }
     problem_set, exercise = (
@@ -40,11 +35,6 @@ def json_schema() -> Schema:
         "else": exercise,
         "definitions": definitions,
     }
-
-
-def _asks() -> dict[str, str]:
-    templates = Templates()
-    return {ask: library.entry(templates, ask).name for ask in templates.names("parts")}
 
 
 def _offering(names: dict[str, str]) -> Schema:
@@ -129,11 +119,3 @@ def _mapping(kind: inspect.StructType, definitions: Schema) -> Schema:
     }
     alone = (SHORTHANDS | {SetEntry: "exercise"}).get(kind.cls)
     return {"anyOf": [mapping, properties[alone]["anyOf"][0]]} if alone else mapping
-
-
-def schema_text() -> str:
-    return json.dumps(json_schema(), indent=1, ensure_ascii=False) + "\n"
-
-
-if __name__ == "__main__":
-    SCHEMA.write_text(schema_text(), encoding="utf-8", newline="\n")

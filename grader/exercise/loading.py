@@ -32,7 +32,6 @@ from grader.regression.solver import require_a_line
 from grader.tables import read_bytes, read_numbers
 
 BANK = Path(str(files("grader.exercises")))
-SCHEMA = BANK / "exercise.schema.json"
 Source = str | Path
 
 

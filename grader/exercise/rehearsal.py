@@ -5,11 +5,7 @@ from collections.abc import Iterable
 
 from grader.errors import GraderError, did_you_mean
 from grader.exercise import library, markup
-from grader.exercise.blueprint import (
-    Blueprint,
-    Task,
-    conditions_of,
-)
+from grader.exercise.blueprint import Blueprint, Task, conditions_of
 from grader.exercise.document import Key
 from grader.exercise.templates import blaming
 from grader.exercise.validation import Blame, is_set

@@ -4,12 +4,7 @@ import re
 from collections.abc import Callable
 
 from grader.errors import GraderError, did_you_mean
-from grader.exercise.blueprint import (
-    SETTING_KEYS,
-    own_quantity,
-    settings_used,
-    sided,
-)
+from grader.exercise.blueprint import SETTING_KEYS, own_quantity, settings_used
 from grader.exercise.document import Key
 from grader.exercise.schema import MAX_DECIMALS, MAX_PARTS, Exercise, Part, ends
 from grader.regression.formula import LOGIC, SUMS, Call, Node, parse
@@ -22,6 +17,7 @@ Blame = Callable[[tuple[Key, ...], str, int], GraderError]
 Refuse = Callable[..., GraderError]
 LEAST_N_FOR_A_FAULT = 20
 LEAST_DISTINCT_X_FOR_A_FAULT = 4
+_STATING_KEYS = tuple(dict.fromkeys(SETTING_KEYS.values()))
 
 
 def check_data(exercise: Exercise, blame: Blame) -> None:
@@ -155,9 +151,20 @@ def _check_choice(part: Part, table: Table, refuse: Refuse) -> None:
         raise refuse("a choice has no tolerance. Remove it.", "tolerance")
 
 
-def _check_settings(exercise: Exercise, part: Part, table: Table, refuse: Refuse) -> None:
+def keys_taken(part: Part, table: Table) -> list[str]:
+    """The keys that can state something about what this part asks."""
     used = {SETTING_KEYS.get(name) for name in settings_used(part, table)}
-    for key in dict.fromkeys(SETTING_KEYS.values()):
+    names = [part.ask, *(name for option in part.options for name in re.findall(r"\w+", str(option.right)))]
+    # A t statistic is the same for every alternative, but is often asked with its p-value's settings.
+    has_sides = part.ask.startswith("t_") or any(
+        {f"{name}_greater", f"{name}_less"} <= LINE.keys() for name in names
+    )
+    return [key for key in _STATING_KEYS if key in used] + ["alternative"] * has_sides
+
+
+def _check_settings(exercise: Exercise, part: Part, table: Table, refuse: Refuse) -> None:
+    used = set(keys_taken(part, table))
+    for key in _STATING_KEYS:
         if getattr(part, key) is not None and key not in used:
             meant = {"level": "alpha", "alpha": "level"}.get(key)
             advice = f"Use `{meant}`." if meant and meant in used else "Remove it."
@@ -183,12 +190,7 @@ def _check_settings(exercise: Exercise, part: Part, table: Table, refuse: Refuse
     least_n = ends(data.n or len(exercise.rows[0] if exercise.rows else data.x.values))[0]
     if (part.point or 0) > least_n:
         raise refuse(f"the data can have as few as {least_n:g} rows. Choose one of those.", "point")
-    names = [part.ask, *(name for option in part.options for name in re.findall(r"\w+", str(option.right)))]
-    if (
-        part.alternative != "two-sided"
-        and all(sided(name, part) == name for name in names)
-        and part.ask[:2] != "t_"
-    ):
+    if part.alternative != "two-sided" and "alternative" not in used:
         raise refuse(f"has no effect on {part.ask or part.id}. Remove it.", "alternative")
 
 

@@ -112,8 +112,13 @@ def rescale_stored_bands(monkeypatch, factor):
     issue = Generator.variants
 
     def rescaled(question):
-        ((low, high),), (key,) = question.band, question.key
-        return structs.replace(question, band=((key + factor * (low - key), key + factor * (high - key)),))
+        # An interval's ends come first, and then its centre and half-width.
+        centres = [*question.key, sum(question.key) / 2, (question.key[-1] - question.key[0]) / 2]
+        band = tuple(
+            tuple(key + factor * (end - key) for end in ends)
+            for ends, key in zip(question.band, centres, strict=False)
+        )
+        return structs.replace(question, band=band)
 
     def variants(*arguments):
         return [

@@ -5,13 +5,11 @@ import re
 import numpy as np
 import pytest
 
-import grader
 from grader.audit.sheets import Sheets
 from grader.audit.slips import SLIPS
 from grader.audit.textbook import PAIRS, WAYS
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import load_exercise
-from grader.exercise.templates import Templates
 from grader.generate.variants import Generator
 from grader.regression.fits import Fits
 from grader.regression.formula import parse
@@ -78,20 +76,13 @@ def values(exercise_file, tmp_path):
     return both
 
 
-def test_every_askable_quantity_is_simulated():
-    assert {name for name in Templates().names("parts") if name in LINE} <= {*WAYS, *PAIRS}
-
-
-def test_a_quantity_that_the_textbook_lacks_is_audited_as_declared(exercise_file, monkeypatch):
-    monkeypatch.delitem(WAYS, "adjusted_r2")
-    monkeypatch.delitem(SLIPS, "adjusted_r2")
-    (audit,) = grader.check(exercise_file(parts=["adjusted_r2"]), variants=20)
-    assert audit.parts[0].mistakes and not audit.faults
-
-
-def test_every_mistake_of_the_table_is_simulated_and_no_other():
-    in_table = {(name, mistake.name, mistake.inherited) for name in LINE for mistake in LINE[name].mistakes}
+def test_every_mistake_of_the_textbooks_quantities_is_simulated_and_no_other():
+    in_table = {(name, mistake.name, mistake.inherited) for name in WAYS for mistake in LINE[name].mistakes}
     assert {(name, slip.name, bool(slip.way.needs)) for name in SLIPS for slip in SLIPS[name]} == in_table
+
+
+def test_both_make_a_pair_of_the_same_numbers():
+    assert {name: LINE[name].components for name in PAIRS} == PAIRS
 
 
 @pytest.mark.parametrize("against", [0.0, -0.5])

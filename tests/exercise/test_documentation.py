@@ -10,17 +10,19 @@ import yaml
 from grader.exercise import schema
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import load_problem_set
-from grader.exercise.templates import Templates
+from grader.exercise.questions import list_questions
 from grader.exercise.wording import INVENTED
 from grader.generate.variants import Generator
 from grader.marking.marker import Marker
 from grader.regression.formula import FUNCTIONS
+from grader.regression.line import LINE
 from grader.render.problem import Presenter
 from grader.render.solution import Solver
 
 PAGE = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```yaml\n# (In )?(\S+)\n(.*?)```", PAGE, re.DOTALL)
 FILES = {name: text for is_excerpt, name, text in EXAMPLES if not is_excerpt}
+QUESTIONS = {each.ask: each for each in list_questions()}
 
 
 def test_every_example_names_its_file():
@@ -62,10 +64,18 @@ def test_everything_that_a_file_can_say_is_documented():
     )
     names = {name for mapping in mappings for name in mapping.__struct_fields__}
     names |= {
-        *Templates().names("parts"),
+        *(ask for ask in QUESTIONS if ask not in LINE),
         *get_args(schema.Show),
         *get_args(schema.Fault),
         *INVENTED,
         *FUNCTIONS,
     }
     assert names - set(re.findall(r"`([\w-]+)[`(]", PAGE)) == set()
+
+
+def test_the_page_agrees_with_the_list_on_what_each_number_takes():
+    table = PAGE.partition("### Numbers to ask")[2].partition("\n###")[0]
+    rows = re.findall(r"^\| (`.*?) \|.*\|(.*)\|$", table, re.MULTILINE)[1:]
+    assert len(rows) > 10
+    for asks, takes in ([re.findall(r"`(\w+)`", cell) for cell in row] for row in rows):
+        assert {QUESTIONS[ask].takes for ask in asks} == {tuple(takes)}, asks

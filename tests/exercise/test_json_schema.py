@@ -1,5 +1,4 @@
 import json
-from urllib.request import urlopen
 
 import pytest
 import yaml
@@ -7,7 +6,8 @@ from jsonschema import Draft7Validator
 
 import grader
 from grader.exercise.json_schema import json_schema
-from grader.exercise.loading import BANK, SCHEMA, built_in_names
+from grader.exercise.loading import BANK, built_in_names
+from grader.exercise.templates import Templates
 
 VALIDATOR = Draft7Validator(json_schema())
 
@@ -16,16 +16,17 @@ def bank_file(name="birth-weight"):
     return yaml.safe_load((BANK / f"{name}.yaml").read_text(encoding="utf-8"))
 
 
-def test_the_file_is_current():
+def test_a_new_file_tells_its_editor_where_a_current_schema_is(tmp_path):
+    first = grader.new_exercise(tmp_path / "week 1" / "mine")
+    line = first.read_text(encoding="utf-8").splitlines()[0]
+    stored = first.parent / line.removeprefix("# yaml-language-server: $schema=")
+    stored.write_text("from an older version")
+    text = grader.new_exercise(first.with_name("copy"), first).read_text(encoding="utf-8")
+    assert text.startswith(line) and text.count(line) == 1
+    assert json.loads(stored.read_bytes()) == json_schema()
     Draft7Validator.check_schema(json_schema())
-    stored = json.loads(SCHEMA.read_text(encoding="utf-8"))
-    assert stored == json_schema(), "Run python -m grader.exercise.json_schema"
-
-
-def test_a_new_file_tells_its_editor_where_the_schema_is(tmp_path):
-    text = grader.new_exercise(tmp_path / "mine").read_text(encoding="utf-8")
-    with urlopen(text.splitlines()[0].removeprefix("# yaml-language-server: $schema=")) as file:
-        Draft7Validator(json.load(file)).validate(yaml.safe_load(text))
+    VALIDATOR.validate(yaml.safe_load(text))
+    VALIDATOR.validate(yaml.safe_load(first.read_bytes()))
 
 
 @pytest.mark.parametrize("name", built_in_names())
@@ -69,4 +70,6 @@ def test_problem_sets_are_covered():
 
 
 def test_asks_are_offered_with_their_names():
-    assert {"const": "b1", "description": "slope"} in json_schema()["definitions"]["ask"]["anyOf"]
+    *offered, _ = json_schema()["definitions"]["ask"]["anyOf"]
+    assert {"const": "b1", "description": "slope"} in offered
+    assert sorted(each["const"] for each in offered) == Templates().names("parts")
