@@ -80,7 +80,8 @@ def commands() -> None:
 
 
 def main() -> None:
-    # An ASCII locale can name no file with an accent. Python's UTF-8 mode can only be chosen at its start.
+    # Python reads the C locale as UTF-8 unless PYTHONUTF8=0. Then no name or argument can have an accent,
+    # and the mode cannot be changed once Python has started.
     if sys.getfilesystemencoding() == "ascii":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Nothing here multiplies matrices, and starting a BLAS thread pool takes longer than most commands.
