@@ -10,7 +10,7 @@ from grader.exercise.schema import NewUnit, Variable
 
 _IRREGULAR = {"feet": "foot", "inches": "inch"}
 _CURRENCIES = {"£": "pounds", "$": "dollars", "€": "euros"}
-_SUPERSCRIPTS = {1: "", 2: "²"}
+_SUPERSCRIPTS = {1: "", 2: "²", 3: "³", 4: "⁴"}
 
 
 def plain(number: float) -> str:
@@ -126,7 +126,8 @@ def unit_of(dimension: tuple[int, int], x: Named, y: Named) -> str:
         return (unit if power == 1 or unit.isalpha() else f"({unit})") + _SUPERSCRIPTS[power]
 
     above = " × ".join(raised(variable.unit, power) for variable, power in used if power > 0)
-    return f"{above} per {_below(x)}" if dimension[1] < 0 else above
+    below = (raised(_below(variable), -power) for variable, power in used if power < 0)
+    return " per ".join([above, *below]).strip()
 
 
 def _below(variable: Named) -> str:
