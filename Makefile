@@ -25,6 +25,7 @@ bench: .venv/tools
 	$(BIN)/python benchmarks/exporting.py
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/fairness.py
+	$(BIN)/python benchmarks/following.py
 	$(BIN)/python benchmarks/printing.py
 	$(BIN)/python benchmarks/practice.py
 	$(BIN)/python benchmarks/deadline.py

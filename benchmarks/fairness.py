@@ -38,14 +38,22 @@ BY_HAND = [
 IN_SOFTWARE = [(185, [6, 60], 0, 1, [6.9, 7.5], [0.16, 0.2], [1.1, 1.4])]
 
 
-def blueprint_of(design: tuple, show: str, folder: Path) -> Blueprint:
+def blueprint_of(design: tuple, show: str, folder: Path, first_parts: tuple[str, ...] = ()) -> Blueprint:
     n, x_range, x_decimals, y_decimals, beta0, beta1, sigma = design
     x, y = {"name": "u", "range": x_range, "decimals": x_decimals}, {"name": "v", "decimals": y_decimals}
     exercise = {
         "title": "Benchmark",
         "data": {"n": n, "x": x, "y": y, "beta0": beta0, "beta1": beta1, "sigma": sigma},
         "show": [show],
-        "parts": ["b1", "b0", "sigma2", {"ask": "prediction", "at": x_range[1] - 1}, "se_b1", "t_b1"],
+        "parts": [
+            *first_parts,
+            "b1",
+            "b0",
+            "sigma2",
+            {"ask": "prediction", "at": x_range[1] - 1},
+            "se_b1",
+            "t_b1",
+        ],
     }
     (folder / "benchmark.yaml").write_text(yaml.safe_dump(exercise), encoding="utf-8")
     return Blueprint(load_exercise(folder / "benchmark.yaml"))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from grader.errors import GraderError as GraderError
     from grader.exercise.bank import list_exercises as list_exercises
     from grader.exercise.bank import new_exercise as new_exercise
+    from grader.exercise.questions import list_questions as list_questions
     from grader.export.autograder import autograde as autograde
     from grader.export.targets import export_to as export_to
     from grader.practice.notebook import problem as problem
@@ -44,6 +45,7 @@ _HOMES = {
     "export_to": "export.targets",
     "grade": "course.grading",
     "list_exercises": "exercise.bank",
+    "list_questions": "exercise.questions",
     "new_exercise": "exercise.bank",
     "override": "course.overriding",
     "practise": "practice.terminal",

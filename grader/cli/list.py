@@ -12,9 +12,7 @@ def command(questions: bool, as_json: bool) -> None:
     """List the built-in exercises or questions."""
     import msgspec
 
-    from grader.exercise.questions import list_questions
-
-    listed = msgspec.to_builtins(list_questions() if questions else grader.list_exercises())
+    listed = msgspec.to_builtins(grader.list_questions() if questions else grader.list_exercises())
     if as_json:
         click.echo(json.dumps(listed, indent=2))
         return

@@ -11,8 +11,9 @@ from grader.generate.streams import Draw, uniforms
 from grader.regression.line.diagnostics import bend_of, ranks_of, thirds_of
 from grader.regression.samples import Array, Samples
 
-# A redraw keeps the pivots this many times. Only a student who is still stuck gets fresh ones.
-HELD_ATTEMPTS = 48
+# A redraw keeps the pivots this many times. A student who is still stuck mostly has too close a fit, so
+# each further one adds a step to σ̂²/σ². That biases it far less than the fresh pivots that come last.
+HELD_ATTEMPTS, STRETCHED_ATTEMPTS, STRETCH_STEP = 48, 112, 0.01
 # The share of free noise in errors that are otherwise evenly spread, so that plots do not look ruled.
 ROUGHNESS = 0.2
 # These three are in units of σ.
@@ -33,14 +34,18 @@ def normal_errors(design: Samples, draws: Sequence[Draw], noise: Array | None = 
     on the first three alone, so redrawing only the direction, x and the parameters cannot bias them.
     `noise` gives the direction, in place of a random one.
     """
-    held = [Draw(key, attempt * (attempt >= HELD_ATTEMPTS)) for key, attempt, _ in draws]
+    held = [Draw(key, attempt * (attempt >= STRETCHED_ATTEMPTS)) for key, attempt, _ in draws]
     for_mean, for_slope, for_length = uniforms(held, "pivots", 3)
 
     along_x = _unit_length(design, design.x - design.mean(design.x))
     if noise is None:
         noise = special.ndtri(uniforms(draws, "errors", len(design.x)))
     direction = _unit_length(design, _without(design, noise, along_x))
-    length = np.sqrt(2 * special.gammaincinv((design.n - 2) / 2, for_length))
+    steps = np.array(
+        [max(0, attempt + 1 - HELD_ATTEMPTS) * (attempt < STRETCHED_ATTEMPTS) for _, attempt, _ in draws]
+    )
+    df = design.n - 2
+    length = np.sqrt(2 * special.gammaincinv(df / 2, for_length) + STRETCH_STEP * steps * df)
     return np.asarray(
         special.ndtri(for_mean) / np.sqrt(design.n) + special.ndtri(for_slope) * along_x + length * direction
     )

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from grader.exercise.blueprint import Blueprint
 from grader.generate.candidates import Candidates
-from grader.generate.errors import HELD_ATTEMPTS
+from grader.generate.errors import HELD_ATTEMPTS, STRETCHED_ATTEMPTS
 from grader.generate.guards import ESSENTIAL, Plan
 from grader.generate.streams import Draw
 
 # Draws are tried in rounds, so that a few unlucky students do not cost a pass each.
 NUDGE_ROUNDS = (1, 4, 24)
 HELD_ROUNDS = (1, 4, 16, HELD_ATTEMPTS)
-FRESH_ROUNDS = (HELD_ATTEMPTS, HELD_ATTEMPTS + 16, HELD_ATTEMPTS + 80, 512, 4096)
+STRETCHED_ROUNDS = range(HELD_ATTEMPTS, STRETCHED_ATTEMPTS + 1, 16)
+FRESH_ROUNDS = (STRETCHED_ATTEMPTS, 128, 192, 512, 4096)
 # A data set that still lets a classic mistake pass after this many attempts is issued, and marked as such.
 PATIENCE = 512
 
@@ -34,6 +35,11 @@ class Search:
         self.first: dict[bytes, Found] = {}  # where it is plausible
         self.best: dict[bytes, Found] = {}
 
+    @property
+    def unfair(self) -> list[bytes]:
+        """Those who are waiting though they have a plausible draw."""
+        return [key for key in self.waiting if key in self.best]
+
     def with_held_pivots(self, keys: Sequence[bytes], good_enough: float = 1) -> None:
         """For these students: the first draw, then that draw nudged, then others with the same pivots."""
         stuck, self.waiting = self.waiting, list(keys)
@@ -41,11 +47,14 @@ class Search:
         self.first |= {key: self.best[key] for key in keys if key in self.best}
         # Real data cannot be nudged, and a nudge is too small to make a draw plausible.
         for nudges in () if self._blueprint.exercise.rows else pairwise(NUDGE_ROUNDS):
-            plausible = (key for key in self.waiting if key in self.best)
-            self._try((Draw(key, 0, nudge) for key in plausible for nudge in range(*nudges)), good_enough)
+            self._try((Draw(key, 0, nudge) for key in self.unfair for nudge in range(*nudges)), good_enough)
         for attempts in () if self._blueprint.is_fixed else pairwise(HELD_ROUNDS):
             self._redraw(attempts, good_enough if attempts[1] < HELD_ATTEMPTS else ESSENTIAL)
         self.waiting += stuck
+
+    def with_more_scatter(self) -> None:
+        for attempts in () if self._blueprint.is_fixed else pairwise(STRETCHED_ROUNDS):
+            self._try((Draw(key, attempt) for key in self.unfair for attempt in range(*attempts)), ESSENTIAL)
 
     def with_fresh_pivots(self) -> None:
         for attempts in pairwise(FRESH_ROUNDS):

@@ -69,6 +69,7 @@ class Generator:
         """A finished search for these students' draws."""
         search = Search(self.blueprint, self.plan)
         search.with_held_pivots(keys)
+        search.with_more_scatter()
         search.with_fresh_pivots()
         return search
 

@@ -16,8 +16,6 @@ from grader.regression.samples import Array, Mask, Samples
 
 # A value this close to half-way, in units of its last kept digit, may be rounded either way.
 TIE = 1e-7
-# So may one that is half-way as far as floats can tell, which matters when many figures are kept.
-FLOAT_FIGURES = 14
 _LEAST_POWER = -323
 _POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(_LEAST_POWER, 309)])
 
@@ -102,8 +100,7 @@ def kept(span: Range, figures: int) -> Range:
         scaled = ends / unit
         # No rounding to more figures moves a value further than rounding to one more does.
         finer = scaled - np.abs(scaled - np.rint(scaled * 10) / 10)
-        half_way = 0.5 + TIE + 10.0 ** (figures - FLOAT_FIGURES)
-        low, high = np.fmin(ends, np.minimum(finer, np.ceil(finer - half_way)) * unit)
+        low, high = np.fmin(ends, np.minimum(finer, np.ceil(finer - (0.5 + TIE))) * unit)
     return Range(low, -high)
 
 

@@ -4,6 +4,7 @@ import pytest
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import load_exercise
 from grader.generate.candidates import Candidates
+from grader.generate.errors import HELD_ATTEMPTS, STRETCHED_ATTEMPTS
 from grader.generate.steadying import steadied
 from grader.generate.streams import Draw
 from grader.generate.variants import Generator
@@ -38,7 +39,7 @@ def test_a_good_fit_by_hand_keeps_the_rule_with_few_redraws(with_r2, data):
     assert sum(found.draw.nudge > 0 for found in search.best.values()) > 0.1 * len(KEYS)
 
 
-@pytest.mark.parametrize(("r2", "figures"), [(0.93, 3), (0.97, None), (0.995, 4)])
+@pytest.mark.parametrize(("r2", "figures"), [(0.94, 3), (0.975, None), (0.995, 4)])
 @pytest.mark.parametrize("data", [{"n": 12}, LISTED])
 def test_no_rounding_carries_a_wrong_divisor_into_the_band(with_r2, data, r2, figures):
     variants = Generator(with_r2(r2, data)).variants("seed", list(map(str, range(100))))
@@ -48,6 +49,23 @@ def test_no_rounding_carries_a_wrong_divisor_into_the_band(with_r2, data, r2, fi
         assert len(wrong) == 2 and all(mistake.detectable for mistake in wrong)
         assert question.key[0] * (len(variants[0].x) - 2) / (len(variants[0].x) - 1) < low
         assert figures is None or (question.figures == 3) == (figures == 3)
+
+
+def test_the_closest_fits_are_given_a_little_more_scatter(with_r2):
+    blueprint = with_r2(0.94, LISTED)
+    best = Generator(blueprint).search(KEYS).best
+    draws = [best[key].draw for key in KEYS]
+    first, issued = (Candidates(blueprint, each).fits for each in (list(map(Draw, KEYS)), draws))
+    stretched = np.array([HELD_ATTEMPTS <= draw.attempt < STRETCHED_ATTEMPTS for draw in draws])
+    assert 0.02 < stretched.mean() < 0.15
+    assert (issued["rss"] > first["rss"])[stretched].all()
+    assert issued["rss"].mean() == pytest.approx(first["rss"].mean(), rel=0.035)
+
+
+@pytest.mark.parametrize(("parts", "keeps_rule"), [(["sigma2", "f"], True), (["rss", "f"], False)])
+def test_a_divisor_that_an_earlier_part_catches_does_not_change_the_rule(with_r2, parts, keeps_rule):
+    figures = Generator(with_r2(0.02, {"n": 15}, parts=parts)).plan.figures
+    assert (figures["f"] == 3) == keeps_rule
 
 
 @pytest.mark.parametrize("decimals", [0, 1, 3])

@@ -68,9 +68,3 @@ def test_a_range_holds_the_result_for_any_inputs_inside(text):
 )
 def test_dividing_by_a_range_that_reaches_zero(divisor, ends):
     assert tuple(np.ravel(parse("1 / a").evaluate(Rounded(ONE, None), lambda _: span(*divisor)))) == ends
-
-
-def test_a_half_way_value_may_go_either_way_however_many_figures_are_kept():
-    whole = np.random.default_rng(0).integers(10**9, 10**10, 200)
-    low, high = kept(Range.point((whole + 0.5) * 1e-7 / 3 * 3), 10)
-    assert (np.rint(low * 1e7) == whole).all() and (np.rint(high * 1e7) == whole + 1).all()

@@ -1,0 +1,70 @@
+"""Tries an exercise on made-up students with a fixed seed, before any real one is drawn."""
+
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.exercise.blueprint import BATCH_POINTS, Blueprint
+from grader.generate.candidates import Candidates
+from grader.generate.guards import ESSENTIAL, Plan
+from grader.generate.search import Search
+from grader.generate.streams import Draw, student_key
+
+PILOT_SIZE = 400
+PILOT_ROUNDS = 10
+LEAST_PLAUSIBLE_SHARE = 0.005
+# The shares of students that may need more scatter, or fresh pivots, before σ̂² is noticeably biased.
+STRETCH_BUDGET, STUCK_BUDGET = 0.12, 0.05
+TRIAL_SIZE, FIRST_TO_TRY = 120, 24
+
+
+def _pilot_draws(students: range) -> list[Draw]:
+    return [Draw(student_key("", "pilot", str(student))) for student in students]
+
+
+def draw_pilot(blueprint: Blueprint) -> tuple[Candidates, float]:
+    """Plausible data sets, and the share of draws that were."""
+    size = 1 if blueprint.is_fixed else int(np.clip(BATCH_POINTS // blueprint.largest_n, 25, PILOT_SIZE))
+    kept: list[Draw] = []
+    for turn in range(1 if blueprint.is_fixed else PILOT_ROUNDS):
+        candidates = Candidates(blueprint, _pilot_draws(range(turn * size, (turn + 1) * size)))
+        kept += compress(candidates.draws, candidates.plausible)
+        if len(kept) >= size / 2:
+            break
+    share = len(kept) / ((turn + 1) * size)
+    if share < LEAST_PLAUSIBLE_SHARE:
+        raise candidates.refusal()
+    return candidates if share == 1 else Candidates(blueprint, kept), share
+
+
+class Trial(NamedTuple):
+    """How pilot students fare. The numbers are shares of them all."""
+
+    redrawn: float  # though their first draw was plausible
+    stuck: float  # no draw with their own pivots is fair, nor with more scatter if few need that
+    implausible: float  # no draw with their own pivots is plausible
+    in_the_way: list[str]  # the parts that are most to blame
+
+
+def try_out(blueprint: Blueprint, plan: Plan) -> Trial:
+    keys = [draw.key for draw in _pilot_draws(range(1 if blueprint.is_fixed else TRIAL_SIZE))]
+    search, tried = Search(blueprint, plan), 0
+    # Stuck students cost the most, so a few go first in case many are.
+    for group in (keys[:FIRST_TO_TRY], keys[FIRST_TO_TRY:]):
+        search.with_held_pivots(group, good_enough=ESSENTIAL)
+        tried += len(group)
+        if len(search.unfair) > 2 * STRETCH_BUDGET * tried:
+            break
+    stretched, redrawn = search.unfair, search.set_aside()
+    at_fault = [search.best[key].by_part for key in stretched] or list(redrawn.values())
+    breaches = (np.array(at_fault) >= ESSENTIAL).sum(axis=0)
+    blamed = compress(blueprint.numeric_tasks, breaches >= breaches.max() / 2) if breaches.any() else ()
+    if STUCK_BUDGET < len(stretched) / tried <= STRETCH_BUDGET:
+        search.with_more_scatter()
+    return Trial(
+        redrawn=len(redrawn) / tried,
+        stuck=len(search.unfair) / tried,
+        implausible=(len(search.waiting) - len(search.unfair)) / tried,
+        in_the_way=[task.id for task in blamed],
+    )
