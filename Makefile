@@ -26,6 +26,7 @@ bench: .venv/tools
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/fairness.py
 	$(BIN)/python benchmarks/following.py
+	$(BIN)/python benchmarks/close_fits.py
 	$(BIN)/python benchmarks/printing.py
 	$(BIN)/python benchmarks/practice.py
 	$(BIN)/python benchmarks/deadline.py
