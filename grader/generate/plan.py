@@ -69,6 +69,9 @@ def _fair_plan(pilot: Candidates, plausible_share: float) -> Plan:
         if keeps_rule and not excused and _caught_earlier(blueprint).issuperset(needy):
             excused = set(needy)
         else:
+            if keeps_rule:
+                # With the rule given up, every part that gains from another figure has it.
+                needy = [task.id for task in tasks if task.id in needy or figures_for(pilot, task) > default]
             keeps_rule, excused = False, set()
             figures = figures | {name: figures[name] + 1 for name in needy}
 

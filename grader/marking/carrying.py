@@ -124,7 +124,8 @@ class Carrying:
                     span = self._reach.through(route, term, spans.__getitem__)
                     is_whole = self._reach.fits.table[term.name].never_rounded
                     span = span if is_whole else self._reach.rounded(term, span)
-                    use &= self._is_telling(term, span) & (unanswered | _meets_any(span, owns))
+                    use &= self._is_telling(term, span)
+                    span = hull(span.only(unanswered), *(span.clipped(*own.span) for own in owns))
                     carried = _merged(carried, Held(span.only(use), sources * use))
             self._known[derivation] = [first, *carried]
         return self._known[derivation]
@@ -152,10 +153,6 @@ class Carrying:
             answer, *others = table.inputs_of(route.formula, term)
             for span, sources in self._departures(answer):
                 yield route, {answer: span} | {other: self._honest(other) for other in others}, sources
-
-
-def _meets_any(span: Range, owns: Sequence[Own]) -> Mask:
-    return np.asarray(np.any([span.meets(own.span) for own in owns], axis=0))
 
 
 def _merged(known: list[Held], new: Held) -> list[Held]:

@@ -9,8 +9,9 @@ from grader.regression.samples import Array
 
 # The rows of a short t table beyond 30 degrees of freedom. Longer tables have rows between these.
 TABLE_ROWS = np.array([30.0, 40.0, 60.0, 120.0])
-# With many points, rounding errors do not all push one way; this many standard deviations bound them.
-ROUNDING_SIGMAS = 5.0
+# Rounding errors do not all push one way; this many standard deviations bound their sum. That of a few
+# points has a shorter tail.
+ROUNDING_SIGMAS, ROUNDING_SIGMAS_OF_FEW, FEW_POINTS = 5.0, 4.0, 15
 
 # The rule says not to round a product before subtracting it. This many σ̂ of that are forgiven.
 PRODUCT_ROUNDING = 0.02
@@ -32,13 +33,17 @@ def from_residuals(working: Working) -> Range:
     products = [slope * samples.x for slope in line["b1"]]
     fitted = np.array([intercept + product for intercept in line["b0"] for product in products])
     residuals = np.abs(samples.y - fitted).max(axis=0)
-    of_product = last_place(Range(*products).size, figures) / 2
-    of_product = np.minimum(of_product, PRODUCT_ROUNDING * exact("sigma"))
-    of_fitted = last_place(np.abs(fitted).max(axis=0), figures) / 2
-    worst = 2 * samples.total(residuals * (of_product + of_fitted))
-    deviation = 2 * np.sqrt(samples.total(residuals**2 * (of_product**2 + of_fitted**2)) / 3)
-    of_fitted_values = np.minimum(worst, ROUNDING_SIGMAS * deviation)
+    of_product, of_fitted = (last_place(np.abs(each), figures) / 2 for each in (np.array(products), fitted))
+    # Where both round to one place, the second rounding shifts all points alike, and residuals add up to 0.
+    in_step = (np.ptp(of_fitted, axis=(0, 1)) == 0) & (of_product.min(axis=(0, 1)) >= of_fitted[0, 0])
+    of_product = np.minimum(of_product.max(axis=0), PRODUCT_ROUNDING * exact("sigma"))
+    of_fitted = of_fitted.max(axis=0)
     second_order = samples.total((of_product + of_fitted) ** 2)
+    larger, smaller = np.maximum(of_product, of_fitted), np.minimum(of_product, of_fitted) * ~in_step
+    worst = 2 * samples.total(residuals * (larger + smaller))
+    deviation = 2 * np.sqrt(samples.total(residuals**2 * (larger**2 + smaller**2)) / 3)
+    sigmas = np.where(samples.n <= FEW_POINTS, ROUNDING_SIGMAS_OF_FEW, ROUNDING_SIGMAS)
+    of_fitted_values = np.minimum(worst, sigmas * deviation)
     # Rounding a residual counts twice in its square, and rounding the square counts once.
     low, high = (
         end * (1 + side * 1.5 * 10.0 ** (1 - figures)) for end, side in zip(squares, (-1, 1), strict=True)
