@@ -18,10 +18,6 @@ X_RANGE, SLOPES = [5, 45], [1, 3]
 R_SQUARED = (0.5, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.999)
 
 
-def variance_ratio(drawn: Candidates) -> float:
-    return float(np.mean(drawn.fits["sigma2"] / drawn.drawn.parameters[2] ** 2))
-
-
 def row(r2: float) -> str:
     sigma = round(np.mean(SLOPES) * np.ptp(X_RANGE) / 12**0.5 * (1 / r2 - 1) ** 0.5, 2).item()
     with tempfile.TemporaryDirectory() as folder:
@@ -30,7 +26,7 @@ def row(r2: float) -> str:
     keys = generator.keys("benchmark", [str(each) for each in range(VARIANTS)])
     search = generator.search(keys)
     draws = [search.best[key].draw for key in keys]
-    first, issued = (variance_ratio(Candidates(blueprint, each)) for each in (list(map(Draw, keys)), draws))
+    first, issued = (Candidates(blueprint, each).scatter.mean() for each in (list(map(Draw, keys)), draws))
     nudged, redrawn = np.mean([draw.nudge > 0 for draw in draws]), len(search.set_aside()) / VARIANTS
     figures = generator.plan.figures["sigma2"]
     return f"| {r2} | {figures} | {nudged:.0%} | {redrawn:.1%} | {issued / first - 1:+.1%} |"

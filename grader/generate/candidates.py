@@ -45,6 +45,12 @@ class Candidates:
     def bands(self) -> Bands:
         return Bands(self.blueprint, self.fits)
 
+    @property
+    def scatter(self) -> Array:
+        """σ̂²/σ²; NaN for real data."""
+        parameters = self.drawn.parameters
+        return self.fits["sigma2"] / (np.nan if parameters is None else parameters[2] ** 2)
+
     def holds(
         self, condition: bool | str, task: Task | None = None, rounded: Mapping[Term, Array] = {}
     ) -> Mask:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import compress, pairwise
-from math import inf
+from math import inf, nan
 from typing import NamedTuple
+
+import numpy as np
 
 from grader.exercise.blueprint import Blueprint
 from grader.generate.candidates import Candidates
@@ -18,12 +20,16 @@ STRETCHED_ROUNDS = range(HELD_ATTEMPTS, STRETCHED_ATTEMPTS + 1, 16)
 FRESH_ROUNDS = (STRETCHED_ATTEMPTS, 128, 192, 512, 4096)
 # A data set that still lets a classic mistake pass after this many attempts is issued, and marked as such.
 PATIENCE = 512
+# Coarse rounding alone can change σ̂², and trying again would favour the data in which it grows. So to be
+# this many times more or less than in the first draw has a cost, though less than a mistake's passing.
+MOST_DRIFT, DRIFT_COST = 1.25, 4
 
 
 class Found(NamedTuple):
     cost: int
     draw: Draw
     by_part: list[int]
+    scatter: float
 
 
 class Search:
@@ -74,7 +80,11 @@ class Search:
         for batch in self._blueprint.batches(len(listed)):
             self._last = candidates = Candidates(self._blueprint, listed[batch])
             costs = self._plan.costs(candidates)
-            each = map(Found, costs.sum(axis=0).tolist(), candidates.draws, costs.T.tolist())
+            scatter = candidates.scatter
+            at_first = [self.first[key].scatter if key in self.first else nan for key, *_ in listed[batch]]
+            drifts = (scatter > MOST_DRIFT * np.array(at_first)) | (MOST_DRIFT * scatter < at_first)
+            totals = costs.sum(axis=0) + DRIFT_COST * drifts
+            each = map(Found, totals.tolist(), candidates.draws, costs.T.tolist(), scatter.tolist())
             for found in compress(each, candidates.plausible):
                 best[found.draw.key] = min(best.get(found.draw.key, found), found)
         self.waiting = [key for key in self.waiting if key not in best or best[key].cost >= good_enough]

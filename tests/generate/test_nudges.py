@@ -104,3 +104,14 @@ def test_the_fit_after_a_move_is_that_of_the_moved_points():
     for pair, (up, down) in enumerate(np.ndindex(5, 5)):
         (slope, _), (rss,), *_ = np.polyfit(x, y + 0.5 * (np.eye(5)[up] - np.eye(5)[down]), 1, full=True)
         assert (moved["b1"][pair, 0], moved["rss"][pair, 0]) == pytest.approx((slope, rss))
+
+
+def test_trying_again_does_not_favour_coarse_data_that_round_to_more_scatter(exercise_file):
+    data = {"n": 5, "x": {"name": "u", "range": [1, 9], "decimals": 0, "spacing": "even"}, "sigma": [1.5, 2]}
+    data |= {"y": {"name": "v", "decimals": 0}, "beta1": [2, 3]}
+    blueprint = Blueprint(load_exercise(exercise_file(data=data, parts=["b1", "b0", "sigma2", "r2"])))
+    search = Generator(blueprint).search([number.to_bytes(2) for number in range(1500)])
+    first, issued = np.array(
+        [(found.scatter, search.best[key].scatter) for key, found in search.first.items()]
+    ).T
+    assert issued.mean() == pytest.approx(first.mean(), rel=0.025)

@@ -3,6 +3,8 @@
 Unless a test says otherwise, x is 1 to 8, the line is 5 + 2x, Sxx is 42 and σ̂² is 9.
 """
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -94,3 +96,17 @@ def test_the_slope_as_reported_may_be_squared_for_the_residual_sum(with_fit):
     # Syy is 2.004² × 42 + 6 × 9.036, and (Syy − 2.00² × 42) / 6 = 9.148.
     issued = with_fit(["b1", "sigma2"], b1=2.004, sigma2=9.036)
     assert issued.verdicts(b1="2.00", sigma2="9.15") == [RIGHT, RIGHT]
+
+
+@pytest.mark.parametrize("beta0", [[15, 20], [-62, -58]])
+def test_fitted_values_far_from_zero_may_be_rounded_under_the_usual_rule(issue, beta0):
+    data = {"n": 12, "x": {"name": "u", "range": [155, 190], "decimals": 0}, "beta0": beta0, "sigma": 4}
+    data |= {"y": {"name": "v", "decimals": 0}, "beta1": [0.88, 0.92]}
+    rounded = np.vectorize(lambda value, figures: float(f"{value:.{figures}g}"))
+    for variant in issue(100, data=data, parts=["b1", "b0", "sigma2"]).variants:
+        x, y, question = np.array(variant.x), np.array(variant.y), variant.questions[2]
+        assert question.figures == 3
+        for figures, of_product in product((3, 4, 12), (4, 12)):
+            b1, b0 = rounded(np.polyfit(x, y, 1), figures)
+            residuals = y - rounded(b0 + rounded(b1 * x, of_product), 4)
+            assert question.band[0][0] <= rounded(residuals @ residuals / 10, 3) <= question.band[0][1]

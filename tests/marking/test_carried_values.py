@@ -140,3 +140,13 @@ def test_a_slip_in_a_mean_is_followed_where_it_all_but_cancels_a_sum(with_fit, y
     issued, sxy = with_fit(["ybar", "sxy"]), 84 - 8 * 4.5 * (ybar - 14)
     assert issued.verdicts(ybar="16.3", sxy=f"{sxy:.3g}") == [WRONG, FOLLOWS]
     assert issued.verdicts(ybar="16.3", sxy="12.0") == [WRONG, WRONG]
+
+
+def test_a_slip_in_a_mean_does_not_excuse_a_wrong_divisor_after_a_right_rss(issue):
+    data = {"x": {"name": "u", "range": [4, 34], "decimals": 0}, "beta1": [-0.9, -0.6], "sigma": [3, 4]}
+    issued, typed = issue(150, data=data, parts=["xbar", "b1", "rss", "sigma2"]), []
+    for variant in issued.variants:
+        fit = grader.solve(variant.x, variant.y)
+        values = (fit.xbar * 0.97, fit.b1, fit.rss, round(fit.rss) / 9)
+        typed.append({part: f"{value:.3g}" for part, value in zip(issued.key, values, strict=True)})
+    assert {marks[3].verdict for marks in issued.marker.mark(issued.variants, typed)} == {WRONG}
