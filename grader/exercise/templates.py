@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import jinja2
-from jinja2 import meta
+from jinja2 import meta, nodes
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from grader.errors import GraderError, did_you_mean
-from grader.exercise import markup
+from grader.exercise import allowance, markup
 from grader.exercise.variables import Named, plain
 from grader.tables import decode, read_bytes
 
@@ -49,6 +49,26 @@ class _Sandbox(_Environment, ImmutableSandboxedEnvironment):
             if isinstance(repeated, str | list | tuple) and len(repeated) * times > MAX_REPEATS:
                 raise OverflowError(f"repeating gives over {MAX_REPEATS:,} items")
         return left * right
+
+
+class _Wording(_Sandbox):
+    """Use it within `allowance.afresh()`."""
+
+    intercepted_binops = _Sandbox.intercepted_binops | {"%"}
+
+    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+        tree = super()._parse(source, name, filename)
+        allowance.Counted().visit(tree)
+        tree.set_environment(self)
+        return tree
+
+    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        allowance.before_call(function, args, kwargs)
+        return super().call(context, function, *args, **kwargs)
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        allowance.before(operator, left, [right])
+        return left % right if operator == "%" else super().call_binop(context, operator, left, right)
 
 
 def _as_markdown(value: object) -> object:
@@ -107,9 +127,10 @@ class Templates:
 
     @cached_property
     def _wording(self) -> jinja2.Environment:
-        environment = self._environment(_Sandbox, finalize=_as_markdown)
+        environment = self._environment(_Wording, finalize=_as_markdown)
         # Wording must come out the same each time that it is written.
         del environment.filters["random"], environment.globals["lipsum"]
+        environment.filters = allowance.counting(environment.filters)
         return environment
 
     def names_used(self, source: str) -> frozenset[str]:
@@ -117,7 +138,8 @@ class Templates:
 
     def word(self, source: str, context: Mapping[str, object]) -> Markdown:
         """Fill in a piece of wording. Inserted text stays text."""
-        return Markdown(self._compile(source)[0].render(context).strip())
+        with allowance.afresh():
+            return Markdown(self._compile(source)[0].render(context).strip())
 
     def _compile(self, source: str) -> tuple[jinja2.Template, frozenset[str]]:
         if source not in self._compiled:
