@@ -17,6 +17,8 @@ def _database(url: str) -> dict[str, Any]:
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
         options = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": pragmas}
         name = home() / "grader.sqlite3"
+        # It holds every link and answer, and GRADER_HOME may be a folder that others can read.
+        name.touch(mode=0o600)
         return {"ENGINE": "django.db.backends.sqlite3", "NAME": name, "OPTIONS": options}
     # The address holds a password, so no message repeats it.
     advice = "DATABASE_URL must look like postgres://user:password@host/name. Unset it to use SQLite."
@@ -97,6 +99,7 @@ MIDDLEWARE = [
 CSRF_FAILURE_VIEW = "grader.web.pages.csrf_failure"
 CSRF_TRUSTED_ORIGINS = [GRADER_URL] if GRADER_URL else []
 SESSION_COOKIE_AGE = 12 * 3600
+SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _IS_HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _IS_HTTPS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _IS_HTTPS else 0

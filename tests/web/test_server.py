@@ -47,7 +47,8 @@ def test_one_command_sets_up_serves_a_folder_and_leaves_nothing_running(serving,
                 time.sleep(0.1)
     with closing(sqlite3.connect(home / "grader.sqlite3")) as database:
         assert database.execute("SELECT count(*) FROM django_migrations").fetchone()[0] > 0
-    assert os.name == "nt" or (home / "secret-key").stat().st_mode & 0o077 == 0
+    for name in ("secret-key", "grader.sqlite3"):
+        assert os.name == "nt" or (home / name).stat().st_mode & 0o077 == 0
 
 
 def test_a_port_in_use_is_explained(monkeypatch):

@@ -1,13 +1,16 @@
 """The keys that stand in for cookies, which a page in an LMS's frame may not have.
 
 A key travels in the query string: Django and waitress log only paths, and these pages send no Referer.
+In a window of its own, the address is on show and stays in the browser's history, but cookies work.
 """
 
 import re
 from datetime import timedelta
+from hashlib import sha256
 from typing import Any
 
 from django.core import signing
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from grader.tables import csv_text
 from grader.web import pages
@@ -15,7 +18,13 @@ from grader.web.homework.models import Assignment, Work
 from grader.web.homework.papers import student_of
 from grader.web.homework.replies import Refusal
 
-LIFETIMES = {"student": timedelta(hours=24), "staff": timedelta(hours=4), "login": timedelta(minutes=10)}
+LIFETIMES = {
+    "student": timedelta(hours=24),
+    "staff": timedelta(hours=4),
+    "window": timedelta(hours=4),
+    "login": timedelta(minutes=10),
+}
+_IN_COOKIE = "work."  # no key has a full stop there
 _PERSONAL = re.compile(r"[\w-]{32}", re.ASCII)
 
 
@@ -47,8 +56,39 @@ def links_table(assignment: Assignment, site: str) -> str:
     return csv_text(["student", "name", "email", "link"], rows)
 
 
-def work_for(key: str) -> Work:
+def _in_own_window(request: HttpRequest) -> bool:
+    # Over plain HTTP, a browser says only that it wants a page.
+    place = request.headers.get("Sec-Fetch-Dest")
+    return place == "document" if place else "text/html" in request.headers.get("Accept", "")
+
+
+def set_until_closed(request: HttpRequest, response: HttpResponse, name: str, value: str) -> None:
+    """A cookie that the next user of a shared computer will not have."""
+    response.set_cookie(name, value, secure=request.is_secure(), httponly=True, samesite="Lax")
+
+
+def out_of_history(request: HttpRequest, key: str, work: Work) -> HttpResponse | None:
+    """Moves a key from the address into a cookie, whose name takes its place. None if that is not to be done.
+
+    The name cannot be guessed, so a forged request still lacks it.
+    """
+    name = _IN_COOKIE + sha256(work.key.encode()).hexdigest()[:24]
+    if key == name or request.method != "GET" or not _in_own_window(request):
+        return None
+    if request.COOKIES.get(name) == key:
+        return HttpResponseRedirect(student_address(name), status=303)
+    if "cookie" in request.GET:
+        return None  # this browser keeps none
+    response = HttpResponseRedirect(pages.with_query(request.get_full_path(), cookie="set"), status=303)
+    set_until_closed(request, response, name, key)
+    return response
+
+
+def work_for(request: HttpRequest) -> Work:
     """A personal link lasts. An LMS's student needs a pass from a recent launch."""
+    key = request.GET.get("key", "")
+    if key.startswith(_IN_COOKIE) and not (key := request.COOKIES.get(key, "")):
+        raise Refusal("other browser")
     works = Work.objects.select_related("assignment", "issued")
     if _PERSONAL.fullmatch(key):
         work = works.filter(key=key, assignment__course=None).first()

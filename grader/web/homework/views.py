@@ -26,7 +26,9 @@ _SETTLED = ("submitted", "repeated", "saved")
 @require_http_methods(["GET", "HEAD", "POST"])
 def homework(request: HttpRequest) -> HttpResponse:
     now, key = timezone.now(), request.GET.get("key", "")
-    work = passes.work_for(key)
+    work = passes.work_for(request)
+    if onward := passes.out_of_history(request, key, work):
+        return onward
     paper = paper_of(work.assignment)
     if work.assignment.opens and now < work.assignment.opens:
         return _page(work, key, now, {}, "")
@@ -45,7 +47,7 @@ def homework(request: HttpRequest) -> HttpResponse:
     if outcome in _SETTLED:
         return HttpResponseRedirect(student_address(key, said=outcome), status=303)
     # What was typed stays on the page, even where it could not be kept.
-    return _page(passes.work_for(key), key, now, answers, outcome, 409 if outcome == "refused" else 422)
+    return _page(passes.work_for(request), key, now, answers, outcome, 409 if outcome == "refused" else 422)
 
 
 def _page(
@@ -93,7 +95,7 @@ def _page(
 def solution(request: HttpRequest) -> HttpResponse:
     """A post, because it ends the student's chance of an extension."""
     key = request.GET.get("key", "")
-    work = passes.work_for(key)
+    work = passes.work_for(request)
     if not submitting.open_solution(work, timezone.now()):
         raise Refusal("not released")
     assignment, enrolled = work.assignment, enrolled_of(work)

@@ -1,6 +1,5 @@
 """Who counts as staff, and of what: a login has its own folders, and a launch has its own LMS course."""
 
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
@@ -45,17 +44,13 @@ class Staff:
 def enter(request: HttpRequest, course: Course, address: str, linking: object = None) -> HttpResponse:
     """Sends a launched instructor on with a pass.
 
-    In a window of its own the address is on show and may be copied, but cookies work. There, the pass is
-    good only together with a cookie.
+    In a window of its own, where the address may be copied, the pass is good only together with a cookie.
     """
-    cookie = f"staff-{secrets.token_hex(4)}" if request.headers.get("Sec-Fetch-Dest") == "document" else ""
+    cookie = f"staff-{course.pk.hex}" if request.headers.get("Sec-Fetch-Dest") == "document" else ""
     key = passes.sign("staff", [str(course.pk), cookie, linking])
     response = HttpResponseRedirect(pages.with_query(address, key=key), status=303)
     if cookie:
-        lifetime, is_secure = passes.LIFETIMES["staff"], request.is_secure()
-        response.set_signed_cookie(
-            cookie, "1", max_age=lifetime, secure=is_secure, httponly=True, samesite="Lax"
-        )
+        passes.set_until_closed(request, response, cookie, passes.sign("window", cookie))
     return response
 
 
@@ -64,7 +59,7 @@ def _launched(request: HttpRequest, key: str) -> Staff:
         raise Refusal("staff only")
     number, cookie, linking = content
     course = Course.objects.filter(pk=number, platform__registration__is_active=True).first()
-    if not course or (cookie and not request.get_signed_cookie(cookie, None)):
+    if not course or (cookie and passes.verified("window", request.COOKIES.get(cookie, "")) != cookie):
         raise Refusal("expired")
     return Staff(course=course, key=key, linking=linking)
 

@@ -58,6 +58,7 @@ def test_there_is_no_way_in_without_a_login_and_guessing_is_limited(client, mode
 
 def test_a_login_has_only_its_own_folders_and_needs_csrf_tokens(client, admin, home, sign_in):
     assert client.get(home)["X-Frame-Options"] == "DENY"
+    assert not (client.cookies["sessionid"]["max-age"] or client.cookies["sessionid"]["expires"])
     assert home in client.get("/instructor/").text
     assert client.post(home, TERMS).status_code == 403
     sign_in("other", admin.make_login("other"))

@@ -79,6 +79,7 @@ def test_an_instructors_address_is_no_use_in_another_browser(client, lms, link):
     form = lms.launch_form(client, "t", "Instructor", link)
     address = client.post("/lti/launch/", form, headers={"Sec-Fetch-Dest": "document"})["Location"]
     assert client.get(address).status_code == 200
+    assert not any(cookie["max-age"] or cookie["expires"] for cookie in client.cookies.values())
     client.cookies.clear()
     assert client.get(address).status_code == 403
 
