@@ -5,7 +5,7 @@ A count gives the same answer on every machine, as a clock would not.
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Sized
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, Sequence, Sized, ValuesView
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
@@ -53,7 +53,7 @@ def _count(value: Any) -> Any:
     _spend(CHARACTERS_IN_A_VALUE + (value.bit_length() if isinstance(value, int) else size))
     if isinstance(value, Namespace):
         _count(value._Namespace__attrs)
-    elif isinstance(value, list | tuple | range | dict | set | MappingView):
+    elif isinstance(value, list | tuple | range | dict | set | ItemsView | KeysView | ValuesView):
         for each in value.items() if isinstance(value, dict) else value:
             _count(each)
     return value
@@ -100,7 +100,7 @@ class Counted(NodeTransformer):
             return node
         self.generic_visit(node)
         if isinstance(node, nodes.CallBlock):
-            node.call = node.call.node  # type: ignore[attr-defined]
+            node.call = node.call.node  # type: ignore[assignment]
         if isinstance(node, nodes.Output):
             text = "".join(each.data for each in node.nodes if isinstance(each, nodes.TemplateData))
             return [nodes.ExprStmt(_counted(nodes.Const(text), node), lineno=node.lineno), node]
