@@ -15,6 +15,7 @@ from grader.course import keys
 from grader.course.documents import Documents, Pack
 from grader.course.folder import RECORD, Change, Folder
 from grader.course.people.folder_names import folder_names
+from grader.course.people.identity import Matcher, pair_up
 from grader.course.people.roster import Roster, Student, read_roster
 from grader.course.progress import Progress, silent
 from grader.course.record import Enrolled, Paper, Record
@@ -23,7 +24,7 @@ from grader.errors import GraderError
 from grader.exercise.loading import ProblemSet, Source, load_problem_set
 from grader.exercise.variant import Variant
 from grader.generate.variants import Generator
-from grader.tables import DecimalMark
+from grader.tables import DecimalMark, listed, quoted
 
 MAX_STUDENTS = 200_000
 DRAWN_TOGETHER = 500
@@ -63,7 +64,7 @@ def build(
 
     `pdf` also prints the sheets and the key, on A4 unless a `paper` is given. Later builds keep that up.
     """
-    listed = _class_list(roster, students)
+    class_list = _class_list(roster, students)
     sources = [exercises] if isinstance(exercises, str | Path) else list(exercises)
     problem_set = load_problem_set(sources, Path(templates) if templates else None) if sources else None
     if seed is not None and not seed.strip():
@@ -78,10 +79,10 @@ def build(
     with locating_faults(), Folder.open(out, create=True) as folder:
         before = _starting_record(folder, problem_set, seed, decimal_mark)
         generators = [Generator(blueprint) for blueprint in before.blueprints()]
-        added = _enrol(before, _newcomers(before, listed.students), generators, progress)
+        notes = [*(problem_set.notes if problem_set else ()), *class_list.left_out]
+        added = _enrol(before, _newcomers(before, class_list.students, notes), generators, progress)
         paper = paper or before.paper or ("a4" if pdf else None)
         record = structs.replace(before, students=before.students + added, paper=paper)
-        notes = [*(problem_set.notes if problem_set else ()), *listed.left_out]
         with folder.change() as change:
             _write(folder, change, before, record, notes, progress)
             unprinted = _print(folder, change, before, record, progress) if paper else []
@@ -89,7 +90,7 @@ def build(
                 from grader.course.result_files import rewrite_results  # a first build needs no report
 
                 rewrite_results(folder, change, record, folder.decisions(), progress)
-    warnings = [*listed.warnings, *unprinted, *(_warnings(record, generators) if added else ())]
+    warnings = [*class_list.warnings, *unprinted, *(_warnings(record, generators) if added else ())]
     return Built(Path(out), record, len(added), (*notes, *_extra_figures(record)), tuple(warnings))
 
 
@@ -162,13 +163,26 @@ def _difference(record: Record, problem_set: ProblemSet) -> str:
     return ""
 
 
-def _newcomers(record: Record, listed: Sequence[Student]) -> list[Student]:
-    issued = {each.student.id for each in record.students}
-    # An id that a new export spells in another case is the same student, unless both spellings are listed.
-    respelt = {student.casefold() for student in issued - {student.id for student in listed}}
-    return [
-        student for student in listed if student.id not in issued and student.id.casefold() not in respelt
-    ]
+def _newcomers(record: Record, roster: Sequence[Student], notes: list[str]) -> list[Student]:
+    """Without those whom another export knows by another id. They would be marked on data they never saw."""
+    issued = {each.student.id: each.student for each in record.students}
+    new, ids = [each for each in roster if each.id not in issued], {each.id for each in roster}
+    unlisted = [student for student in issued.values() if student.id not in ids]
+    known = {
+        row.id: old.id
+        for old_id, row in (pair_up(unlisted, new) if unlisted else {}).items()
+        # Namesakes in the same kind of roster are two people.
+        if (old := issued[old_id]).lms != row.lms
+        or old.id == old.name
+        or not Matcher([old]).find_same(row).guess
+    }
+    if known:
+        pairs = listed([f"{quoted(new_id)} is {quoted(old_id)}" for new_id, old_id in known.items()], ", ", 5)
+        notes.append(
+            f"Not added, as they have a sheet under another id: {pairs}. "
+            "If they are different people, list both in the roster."
+        )
+    return [student for student in new if student.id not in known]
 
 
 def _enrol(

@@ -225,3 +225,23 @@ def test_a_fit_too_close_to_mark_by_hand_is_refused(exercise_file, out, sigma):
     path = exercise_file(data=data | {"beta0": 1, "beta1": 2, "sigma": sigma}, parts=["b1", "sigma2"])
     with pytest.raises(GraderError, match=r"parts.*rounding moves sigma2 so far.*Raise sigma"):
         grader.build(path, students=1, out=out)
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "added"),
+    [
+        ("id,name,email\n31,Ada Li,ada@x.org", "email,name\nada@x.org,Ada Li\nbo@x.org,Bo", ["bo@x.org"]),
+        ("name\nAda Li", "id,name\n31,Ada Li\n32,Bo", ["32"]),
+        ("id\n0031", "id\n31\n32", ["32"]),
+        ("id\nAb", "id\nab", []),
+        ("id\n0031", "id\n31\n0031", ["31"]),
+        ("id,name\n31,Ada Li", "id,name\n32,Ada Li", ["32"]),
+    ],
+)
+def test_a_student_whom_a_later_roster_gives_another_id_gets_no_second_variant(
+    exercise_file, out, tmp_path, first, later, added
+):
+    for text in (first, later):
+        (roster := tmp_path / "class.csv").write_text(text, encoding="utf-8")
+        built = grader.build(exercise_file(), roster=roster, out=out)
+    assert [each.student.id for each in built.record.students[1:]] == added
