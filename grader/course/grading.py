@@ -1,5 +1,6 @@
 """Takes in answers and marks the class."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -111,7 +112,13 @@ def _with_new(
             *submission.variants.values(),
         )
 
+    def file_of(submission: Submission) -> str:
+        return os.path.abspath(submission.source.rpartition(":")[0])  # noqa: PTH100 - a Path for each is slow
+
     seen, last_given = set(map(content, stored)), {each.student: each for each in given}
+    read_before, read_now = (
+        {(file_of(each), content(each)) for each in own} for own in (stored, given if stored else ())
+    )
     received = [
         *stored,
         *(each for each in given if content(each) not in seen and each is not last_given[each.student]),
@@ -126,9 +133,17 @@ def _with_new(
             if content(submission) in seen:
                 continue
         elif current and content(submission) in seen and content(submission) != content(current):
+            is_old_file = (file_of(submission), content(submission)) in read_before
+            is_compared = (file_of(current), content(current)) in read_now
+            if is_old_file and file_of(submission) != file_of(current) and not is_compared:
+                problems.append(
+                    f"{submission.source}: was read before, so {student}'s later submission from "
+                    f"{current.source} still counts. To go back, grade a copy of this file under a new name."
+                )
+                continue
             problems.append(
                 f"{submission.source}: {student}'s earlier answers count again, in place of those from "
-                f"{current.source}. To undo that, grade the later file again."
+                f"{current.source}."
             )
         if not current or content(current) != content(submission):
             received.append(submission)

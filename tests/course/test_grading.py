@@ -46,13 +46,24 @@ def test_a_new_submission_replaces_the_old_whole_and_grading_again_changes_nothi
     assert homework.files() == before
 
 
-def test_going_back_to_an_earlier_submission_is_reported(homework):
+def test_an_old_file_that_is_graded_again_does_not_undo_a_resubmission(homework):
+    homework.grade({"ada": {"b1": ""}, "bo": {"b1": "typo"}})
+    grader.grade(homework.folder, homework.answers({"ada": {}}, "late.csv"), feedback=False)
+    (problem,) = homework.grade({"bo": {}, "ada": {"b1": ""}}).problems
+    assert "late.csv:2 still counts" in problem
+    assert homework.points() == {"ada": 4, "bo": 4}
+
+
+@pytest.mark.parametrize("names", [["copy.csv"], ["late.csv"], ["late.csv", "answers.csv"]])
+def test_going_back_to_an_earlier_submission_is_reported(homework, names):
     first, second = homework.answers({"ada": {"b1": ""}}), homework.answers({"ada": {}}, "late.csv")
-    problems = [
-        grader.grade(homework.folder, each, feedback=False).problems for each in (first, second, first)
+    assert [grader.grade(homework.folder, each, feedback=False).problems for each in (first, second)] == [
+        (),
+        (),
     ]
-    assert problems[:2] == [(), ()]
-    assert "earlier answers count again, in place of those from" in problems[2][0]
+    homework.answers({"ada": {"b1": ""}}, names[-1])
+    again = grader.grade(homework.folder, [first.with_name(name) for name in names], feedback=False)
+    assert "earlier answers count again, in place of those from" in again.problems[-1]
     assert homework.points() == {"ada": 3}
 
 
