@@ -9,8 +9,9 @@ from grader.course.folder import FEEDBACK, NEW_FEEDBACK, RESULT_FILES, Change, F
 from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat
 from grader.course.record import Record
+from grader.course.remembered_marks import current_results, remember
 from grader.course.report.summary import Report, class_report, report_page
-from grader.course.results import Result, ToReview, mark_class, mark_student, plain_reason
+from grader.course.results import Result, ToReview, mark_student, plain_reason
 from grader.course.workers import for_each_group
 from grader.marking.marks import Mark
 from grader.tables import csv_text
@@ -101,13 +102,13 @@ def rewrite_results(
     *,
     student: str | None = None,
 ) -> None:
-    """Mark the stored submissions again. There are feedback pages only if there were before.
+    """Bring the results up to date. There are feedback pages only if there were before.
 
     If just one `student`'s marks have changed, the other pages are left as they are.
     """
     stored = folder.submissions()
     record = as_sat(record, stored.received)
-    results = mark_class(record, stored.received, decisions, progress)
+    results = current_results(folder, record, stored.received, decisions, progress)
     marks, own = (
         marks_table(record, results, stored.blank),
         [each for each in results if each.student.id == student],
@@ -141,6 +142,7 @@ def write_results(
     """Replace everything under results/, and give the report that was written."""
     report = _write_summaries(change, record, results, marks_table(record, results, listed_blank))
     _write_pages(change, NEW_FEEDBACK, record, results if feedback else (), progress)
+    remember(change, record, results)
     return report
 
 

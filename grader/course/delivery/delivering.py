@@ -10,7 +10,8 @@ from grader.course.folder import FEEDBACK, Folder
 from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat
 from grader.course.record import Enrolled
-from grader.course.results import mark_class, to_review
+from grader.course.remembered_marks import current_results
+from grader.course.results import to_review
 from grader.errors import GraderError, did_you_mean
 from grader.tables import read_bytes
 
@@ -51,7 +52,7 @@ def write_gradebook(
         record = as_sat(opened.record(), received)
         students = [each.student for each in record.students]
         lms = gradebooks.gradebook_lms(to, students, template)
-        results = mark_class(record, received, opened.decisions(), progress)
+        results = current_results(opened, record, received, opened.decisions(), progress)
         if not results:
             raise GraderError(f"{folder}: has no marks yet. Run `grader grade` first.")
         content = gradebooks.gradebook(
