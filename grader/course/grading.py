@@ -79,7 +79,7 @@ def grade(
             record = as_sat(record, stored.received)
             results = mark_class(record, stored.received, decisions, progress)
             report = write_results(
-                change, record, results, stored.blank, feedback=feedback, progress=progress
+                opened, change, record, results, stored.blank, feedback=feedback, progress=progress
             )
     return Graded(Path(folder), record, results, tuple(problems), report, feedback)
 

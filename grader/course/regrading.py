@@ -176,7 +176,13 @@ def regrade(
                     change.write(MOVES_FILE, moves_table(plan))
                     feedback = opened.has_feedback()
                     write_results(
-                        change, becomes, plan.results, stored.blank, feedback=feedback, progress=progress
+                        opened,
+                        change,
+                        becomes,
+                        plan.results,
+                        stored.blank,
+                        feedback=feedback,
+                        progress=progress,
                     )
     return replace(plan, notes=tuple(notes), warnings=tuple(unfair_tolerances(before, after)))
 

@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
 
 from grader.course.decisions import Decisions, key_of
 from grader.course.documents import Documents
@@ -16,6 +17,9 @@ from grader.course.workers import for_each_group
 from grader.marking.marks import Mark
 from grader.tables import csv_text
 
+# The digests of the tables as they were last written.
+WRITTEN = ".written"
+TABLES = tuple(name for name in RESULT_FILES if name.endswith(".csv"))
 MARK_COLUMNS = (
     "student",
     "exercise",
@@ -113,7 +117,7 @@ def rewrite_results(
         marks_table(record, results, stored.blank),
         [each for each in results if each.student.id == student],
     )
-    _write_summaries(change, record, results, marks)
+    _write_summaries(folder, change, record, results, marks)
     if own and folder.has_feedback() and _others_are_unchanged(folder, marks, own[0].student.id):
         _write_pages(change, FEEDBACK, record, own, progress)
     else:
@@ -131,6 +135,7 @@ def _others_are_unchanged(folder: Folder, marks: str, student: str) -> bool:
 
 
 def write_results(
+    folder: Folder,
     change: Change,
     record: Record,
     results: Sequence[Result],
@@ -140,13 +145,24 @@ def write_results(
     progress: Progress = silent,
 ) -> Report:
     """Replace everything under results/, and give the report that was written."""
-    report = _write_summaries(change, record, results, marks_table(record, results, listed_blank))
+    report = _write_summaries(folder, change, record, results, marks_table(record, results, listed_blank))
     _write_pages(change, NEW_FEEDBACK, record, results if feedback else (), progress)
     remember(change, record, results)
     return report
 
 
-def _write_summaries(change: Change, record: Record, results: Sequence[Result], marks: str) -> Report:
+def edited_tables(folder: Folder) -> dict[str, bytes]:
+    """The tables of results that somebody has changed by hand."""
+    if not folder.has(WRITTEN):
+        return {}
+    written = (folder.path / WRITTEN).read_bytes()
+    tables = {name: (folder.path / name).read_bytes() for name in TABLES if folder.has(name)}
+    return {name: table for name, table in tables.items() if sha256(table).digest() not in written}
+
+
+def _write_summaries(
+    folder: Folder, change: Change, record: Record, results: Sequence[Result], marks: str
+) -> Report:
     report = class_report(record, results)
     contents = (
         marks,
@@ -156,6 +172,9 @@ def _write_summaries(change: Change, record: Record, results: Sequence[Result], 
     )
     for name, content in zip(RESULT_FILES, contents, strict=True):
         change.write(name, content)
+    change.write(WRITTEN, b"".join(sha256(content.encode()).digest() for content in contents))
+    for name, table in edited_tables(folder).items():
+        change.write(name.replace(".", f"-edited-{sha256(table).hexdigest()[:8]}."), table, durable=True)
     return report
 
 

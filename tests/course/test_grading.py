@@ -148,3 +148,15 @@ def test_times_with_and_without_a_zone_leave_it_to_the_order_given(homework, tmp
 def test_a_folder_is_not_a_file_to_write(homework, tmp_path):
     with pytest.raises(GraderError, match="is a folder"):
         grader.export_to(homework.folder, "moodle", tmp_path)
+
+
+def test_a_table_of_results_that_was_edited_by_hand_is_kept(homework, tmp_path):
+    homework.grade({"ada": {}})
+    grades = homework.folder / "results/grades.csv"
+    grades.write_bytes(edited := grades.read_bytes().replace(b"no submission", b"off sick"))
+    (warning,) = grader.write_gradebook(homework.folder, tmp_path / "up.csv", to="moodle").warnings
+    assert "grades.csv was edited" in warning
+    grader.override(homework.folder, "bo", "b1", 1, reason="On paper")
+    homework.grade({"cy": {}})
+    (copy,) = grades.parent.glob("*-edited-*")
+    assert copy.read_bytes() == edited and homework.points() == {"ada": 4, "bo": 1, "cy": 4}

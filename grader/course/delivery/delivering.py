@@ -11,6 +11,7 @@ from grader.course.progress import Progress, silent
 from grader.course.quiz_class import as_sat
 from grader.course.record import Enrolled
 from grader.course.remembered_marks import current_results
+from grader.course.result_files import edited_tables
 from grader.course.results import to_review
 from grader.errors import GraderError, did_you_mean
 from grader.tables import read_bytes
@@ -66,6 +67,10 @@ def write_gradebook(
             warn=warnings.append,
         )
         _save(opened, Path(out), content)
+        warnings += (
+            f"{opened.path / name} was edited, and its edits do not count. Set marks with `grader override`."
+            for name in edited_tables(opened)
+        )
     if unread := len(to_review(record, results)):
         warnings.append(
             f"Unreadable answers that have no mark from you count as 0 here. "
