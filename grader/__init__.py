@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from grader.course.people.roster import Student as Student
     from grader.course.previewing import preview as preview
     from grader.course.regrading import regrade as regrade
+    from grader.course.removing import remove as remove
     from grader.errors import GraderError as GraderError
     from grader.exercise.bank import list_exercises as list_exercises
     from grader.exercise.bank import new_exercise as new_exercise
@@ -54,6 +55,7 @@ _HOMES = {
     "proofread": "practice.proofreading",
     "r_output": "solving",
     "regrade": "course.regrading",
+    "remove": "course.removing",
     "serve": "web.server",
     "solve": "regression.solver",
     "solve_file": "solving",

@@ -34,11 +34,11 @@ def guests(record: Record, received: Iterable[Submission]) -> list[Student]:
 def as_sat(record: Record, received: Sequence[Submission]) -> Record:
     """The record with the class that took the quiz, each with the variants that they drew.
 
-    It is for marking and reporting, and is never stored. With no quiz, this is the record itself.
+    It is for marking and reporting, and is never stored. Removed students are left out, quiz or no quiz.
     """
     drawn = {each.student: each.variants for each in received if each.variants}
     if not drawn:
-        return record
+        return record.without_removed(received)
     counting = newest(received)
     variants, outsiders = by_code(record), {each.id: each for each in guests(record, received)}
     # A numbered id that has handed nothing in was only a place in the pool of variants.
@@ -64,4 +64,4 @@ def as_sat(record: Record, received: Sequence[Submission]) -> Record:
     added = (
         Enrolled(student, folder, spare) for student, folder in zip(outsiders.values(), folders, strict=True)
     )
-    return structs.replace(record, students=tuple(map(seated, (*kept, *added))))
+    return structs.replace(record, students=tuple(map(seated, (*kept, *added)))).without_removed(received)

@@ -1,6 +1,7 @@
 """What an assignment folder stores. docs/building.md describes the format."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, Self
 
 from msgspec import Struct, structs
 
@@ -40,10 +41,21 @@ class Record(Stored, frozen=True, kw_only=True):
     # What each dropped `exercise.part` would be worth. It stays in its exercise, worth 0 points.
     dropped: dict[str, float] = {}
     students: tuple[Enrolled, ...] = ()
+    # Ids that were added by mistake. Their variants stay, as a quiz or a server may be using them.
+    removed: tuple[str, ...] = ()
 
     def blueprints(self) -> list[Blueprint]:
         templates = Templates(self.templates)
         return [Blueprint(exercise, templates) for exercise in self.exercises]
+
+    def without_class(self) -> Self:
+        """The rules alone."""
+        return structs.replace(self, students=(), removed=(), paper=None)
+
+    def without_removed(self, received: Iterable[Submission]) -> Self:
+        """For results and handouts, and never stored. Anyone who has handed in work stays."""
+        gone = set(self.removed).difference(each.student for each in received)
+        return structs.replace(self, students=tuple(e for e in self.students if e.student.id not in gone))
 
     def counted(self, exercise: Exercise) -> Exercise:
         """An exercise without the parts that have been dropped."""

@@ -42,7 +42,7 @@ _encode = msgpack.Encoder(enc_hook=str).encode
 
 
 def _digests(record: Record) -> Callable[[Enrolled, Submission], bytes]:
-    rules = sha256(_encode((_PROGRAM, structs.replace(record, students=(), paper=None)))).digest()
+    rules = sha256(_encode((_PROGRAM, record.without_class()))).digest()
     return lambda enrolled, submission: sha256(
         _encode((rules, enrolled.variants, submission.answers))
     ).digest()

@@ -108,7 +108,7 @@ def rewrite_results(
 ) -> None:
     """Bring the results up to date. There are feedback pages only if there were before.
 
-    If just one `student`'s marks have changed, the other pages are left as they are.
+    If nobody's marks have changed, or just this `student`'s, the other pages are left as they are.
     """
     stored = folder.submissions()
     record = as_sat(record, stored.received)
@@ -118,20 +118,22 @@ def rewrite_results(
         [each for each in results if each.student.id == student],
     )
     _write_summaries(folder, change, record, results, marks)
-    if own and folder.has_feedback() and _others_are_unchanged(folder, marks, own[0].student.id):
+    pages = {page.stem for page in (folder.path / FEEDBACK).glob("*.html")}
+    is_complete = pages | {each.enrolled.folder for each in own} == {each.enrolled.folder for each in results}
+    if pages and is_complete and _others_are_unchanged(folder, marks, own):
         _write_pages(change, FEEDBACK, record, own, progress)
     else:
-        _write_pages(change, NEW_FEEDBACK, record, results if folder.has_feedback() else (), progress)
+        _write_pages(change, NEW_FEEDBACK, record, results if pages else (), progress)
 
 
-def _others_are_unchanged(folder: Folder, marks: str, student: str) -> bool:
+def _others_are_unchanged(folder: Folder, marks: str, own: Sequence[Result]) -> bool:
     """They can change unasked, when grader has been upgraded since the class was marked."""
     path = folder.path / RESULT_FILES[0]
     old, new = (
         set(table.removeprefix(BOM_UTF8).splitlines())
         for table in (path.read_bytes() if path.exists() else b"", marks.encode())
     )
-    return all(row.startswith(f"{student},".encode()) for row in old ^ new)
+    return all(row.startswith(tuple(f"{each.student.id},".encode() for each in own)) for row in old ^ new)
 
 
 def write_results(

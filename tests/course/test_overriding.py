@@ -73,6 +73,7 @@ def test_only_pages_whose_marks_changed_are_written_again(homework):
     before, marks = homework.page("feedback/ada.html"), homework.folder / "results/marks.csv"
     (homework.folder / "results/feedback/bo.html").write_text("as it was", encoding="utf-8")
     grader.override(homework.folder, "ada", "b1", 1, reason="Right on paper")
+    grader.build(out=homework.folder, students=[grader.Student("late")])
     assert homework.page("feedback/ada.html") != before
     assert homework.page("feedback/bo.html") == "as it was"
 
@@ -81,3 +82,10 @@ def test_only_pages_whose_marks_changed_are_written_again(homework):
     grader.override(homework.folder, "ada", "b1", None, reason="Not after all")
     assert homework.page("feedback/ada.html") == before
     assert "Bo Müller" in homework.page("feedback/bo.html")
+
+
+def test_a_page_goes_with_the_only_override_that_it_showed(homework):
+    homework.grade({"ada": {}}, feedback=True)
+    for points in (1, None):
+        grader.override(homework.folder, "bo", "b1", points, reason="On paper")
+        assert (homework.folder / "results/feedback/bo.html").exists() == bool(points)

@@ -94,13 +94,14 @@ def write_handout(
         raise GraderError(f"{out}: a mail merge needs no worksheet. For Moodle, end the name in .zip.")
     warnings: list[str] = []
     with Folder.open(folder) as opened:
-        record = opened.record()
+        record, received = opened.record(), opened.submissions().received
         if material == "feedback":
             if not opened.has_feedback():
                 raise GraderError(
                     f"{folder}: has no feedback pages. Mark the class first, without --no-feedback."
                 )
-            record = as_sat(record, opened.submissions().received)
+            record = as_sat(record, received)
+        record = record.without_removed(received)
         own_files = _sheets if material == "sheets" else _feedback
         files = {each.student.id: own_files(opened.path, each) for each in record.students}
         students = [each.student for each in record.students]

@@ -81,7 +81,7 @@ def take_in(path: Path | str) -> Assignment:
             ) from error
         Assignment.objects.filter(pk=assignment.pk).update(folder_rules=rules)
         assignment.refresh_from_db()
-    _enrol(assignment, outline.students)
+    _enrol(assignment, outline.without_removed(()).students)
     return assignment
 
 

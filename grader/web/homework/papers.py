@@ -70,7 +70,7 @@ def rules_in(stored: bytes | memoryview) -> Record:
 
 
 def rules_of(record: Record) -> bytes:
-    return json.encode(structs.replace(record, students=(), paper=None))
+    return json.encode(record.without_class())
 
 
 def decisions_of(assignment: Assignment, works: Iterable[Work]) -> Decisions:

@@ -249,6 +249,15 @@ def test_a_folder_can_move_gain_students_and_be_regraded(client, links, right, a
     assert score_on(client.get(links["ada"])) == "3 of 3"
 
 
+def test_a_student_who_was_removed_from_the_folder_gets_no_link(admin, built, models, tmp_path):
+    folder = shutil.copytree(built.folder, tmp_path / "hw")
+    grader.remove(folder, "ada")
+    assert admin.personal_links(folder).count("/homework/") == 1
+    grader.remove(folder, "ada", undo=True)
+    assert admin.personal_links(folder).count("/homework/") == 2
+    assert models.Assignment.objects.get().version == 0
+
+
 def test_a_folder_built_again_with_the_same_seed(client, admin, exercise_file, tmp_path):
     def links_to(name, students, **changes):
         source = exercise_file(**changes)
