@@ -23,6 +23,7 @@ COMMANDS = (
     "preview",
     "check",
     "build",
+    "remove",
     "handout",
     "grade",
     "explain",
