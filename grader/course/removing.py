@@ -17,7 +17,7 @@ from grader.errors import GraderError
 def remove(
     folder: Path | str, students: str | Iterable[str], *, undo: bool = False, progress: Progress = silent
 ) -> list[Student]:
-    """Leave these students out of the results and handouts, or with `undo` put them back. Returns who they are.
+    """Leave these students out of the results and handouts, or with `undo` put them back.
 
     One who has handed in work or has an override is refused. One who hands in work later is marked as usual.
     """
