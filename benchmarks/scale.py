@@ -1,6 +1,7 @@
 """Times every command once, for classes and data sets from tiny to huge.
 
 `scale.py 300x40 1x5` runs just those cases: students, then rows in each one's data.
+The case of 30,000 students needs about 8 GB of disk.
 """
 
 import contextlib
@@ -12,9 +13,9 @@ from pathlib import Path
 
 from timing import grader, report
 
+from grader.export import TARGETS
+
 CASES = ("1x5", "300x5", "3000x40", "30000x40", "1x10000", "300x1000", "300x10000")
-# Past these, a file would be larger than an LMS takes, or than anybody prints.
-MOST_FOR_PACKAGES = MOST_PRINTED = 3000
 MOST_ROWS_BY_HAND = 15
 EXERCISE = """
 title: Ferry fuel
@@ -68,11 +69,12 @@ def commands(students: int, rows: int) -> Iterator[str]:
     yield "override hw s0 b1 0.5 --reason benchmark"
     yield "regrade hw --drop b0"
     yield "gradebook hw --to moodle --out grades.csv"
-    packages = ("canvas", "qti21") if students <= MOST_FOR_PACKAGES else ()
-    for target in ("moodle", *packages, "gradescope", "page"):
+    for target in TARGETS:
         yield f"export hw --to {target} --out exported"
-    if students <= MOST_PRINTED:
-        yield "build --roster class.csv --out hw --pdf"
+    Path("late.csv").write_text("id\nlate\n", encoding="utf-8")
+    yield "build --roster late.csv --out hw"
+    yield "remove hw late"
+    yield "build --roster class.csv --out hw --pdf"
 
 
 def main(cases: tuple[str, ...]) -> None:

@@ -49,16 +49,20 @@ def summarise(built: "Built") -> None:
     click.secho(
         f"Built '{record.title}' ({size}) for {terminal.count(built.added, 'student')}{earlier}.", bold=True
     )
-    printed = {
-        built.folder / "instructor" / "sheets.pdf": "every sheet, to print on both sides of the paper",
-        built.folder / "instructor" / "key.pdf": "the answers, for marking by hand",
-    }
+    printed = {}
+    if record.paper:
+        from grader.course.printing import KEY_FILE, class_files
+
+        for name, students in class_files(record).items():
+            sheets = terminal.count(len(students), "sheet")
+            printed[built.folder / name] = f"{sheets}, to print on both sides of the paper"
+        printed[built.folder / KEY_FILE] = "the answers, for marking by hand"
     terminal.show_paths(
         {
             built.folder / "students": "a folder for each student, safe to hand out",
             built.folder / "instructor": "the key, solutions and record: keep these to yourself",
         }
-        | (printed if record.paper else {})
+        | printed
     )
     terminal.note(built.notes)
     terminal.warn(built.warnings)

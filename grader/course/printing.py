@@ -3,7 +3,7 @@
 import io
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from typing import TypeVar
@@ -19,7 +19,9 @@ from grader.course.record import Enrolled, Record
 from grader.errors import GraderError
 from grader.render.pdf import STAND_IN, Typeset, Typesetter
 
-CLASS_FILE, KEY_FILE = "instructor/sheets.pdf", "instructor/key.pdf"
+KEY_FILE = "instructor/key.pdf"
+# A file of sheets is put together in memory, and again whenever a student joins it.
+STUDENTS_IN_A_FILE = 1_000
 MOST_TABLE_ROWS = 2_000
 MOST_THREADS = 4
 MOST_NAMED = 50
@@ -35,17 +37,31 @@ def sheet_file(enrolled: Enrolled) -> str:
     return f"students/{enrolled.folder}/sheet.pdf"
 
 
+def class_files(record: Record) -> dict[str, Sequence[Enrolled]]:
+    """The files that hold every sheet, with the students in each."""
+    size = STUDENTS_IN_A_FILE
+    return {
+        f"instructor/sheets{f'-{number}' * (number > 1)}.pdf": record.students[start : start + size]
+        for number, start in enumerate(range(0, len(record.students), size), 1)
+    }
+
+
 def write_pdfs(
     folder: Folder, change: Change, before: Record, record: Record, progress: Progress = silent
 ) -> list[str]:
     """Write the PDFs that are missing or out of date, and return warnings."""
-    files = (CLASS_FILE, KEY_FILE, *map(sheet_file, record.students))
-    if record == before and all(map(folder.has, files)):
+    printed = class_files(before) if record.paper == before.paper else {}
+    due = {
+        name: students
+        for name, students in class_files(record).items()
+        if students != printed.get(name) or not all(map(folder.has, (name, *map(sheet_file, students))))
+    }
+    if not due and folder.has(KEY_FILE):
         return []
     documents = Documents(record)
     _require_printable(documents)
     with Typesetter.open(documents.templates) as typesetter:
-        warnings = _write_sheets(folder, change, before, documents, typesetter, progress)
+        warnings = _write_sheets(folder, change, before, documents, typesetter, due, progress)
         _write_key(change, documents, typesetter, progress)
     return warnings
 
@@ -72,12 +88,14 @@ def _write_sheets(
     before: Record,
     documents: Documents,
     typesetter: Typesetter,
+    files: dict[str, Sequence[Enrolled]],
     progress: Progress,
 ) -> list[str]:
     record, sheets = documents.record, Sheets(documents)
+    everyone = [each for students in files.values() for each in students]
     contents = (
         content
-        for group in in_groups(record.students, "Printing sheets", progress, STUDENTS_AT_A_TIME)
+        for group in in_groups(everyone, "Printing sheets", progress, STUDENTS_AT_A_TIME)
         for content in sheets.contents(group)
     )
 
@@ -89,26 +107,32 @@ def _write_sheets(
 
     lacking: dict[str, frozenset[str]] = {}
     kept = []
-    with _joined(change, CLASS_FILE) as joined:
-        for enrolled, (content, sheet) in zip(record.students, _in_threads(typeset, contents), strict=True):
-            _append(joined, sheet.pdf)
-            if len(joined) % 2:
-                # The back of this page stays blank, so that the next student starts on fresh paper.
-                joined.new_page(*joined.get_page_size(len(joined) - 1)).close()
-            if sheet.missing:
-                lacking[enrolled.student.id] = sheet.missing
-            # A sheet that is there may hold a student's work, so only an untouched one gets new paper.
-            if not folder.has(name := sheet_file(enrolled)):
+
+    def write_own(enrolled: Enrolled, content: Content, sheet: Typeset) -> None:
+        if sheet.missing:
+            lacking[enrolled.student.id] = sheet.missing
+        # A sheet that is there may hold a student's work, so only an untouched one gets new paper.
+        if not folder.has(name := sheet_file(enrolled)):
+            change.write(name, sheet.pdf)
+        elif before.paper not in (None, record.paper):
+            if is_as_issued(name, content):
                 change.write(name, sheet.pdf)
-            elif before.paper not in (None, record.paper):
-                if is_as_issued(name, content):
-                    change.write(name, sheet.pdf)
-                else:
-                    kept.append(str(folder.path / name))
+            else:
+                kept.append(str(folder.path / name))
+
+    with closing(_in_threads(typeset, contents)) as made:
+        for name, students in files.items():
+            with _joined(change, name) as joined:
+                for enrolled, (content, sheet) in zip(students, made, strict=False):
+                    write_own(enrolled, content, sheet)
+                    _append(joined, sheet.pdf)
+                    if len(joined) % 2:
+                        # The back of this page stays blank, so that the next student starts on fresh paper.
+                        joined.new_page(*joined.get_page_size(len(joined) - 1)).close()
     advice = (
         "changed since printing, and so kept the old paper size. To replace one, delete it and build again."
     )
-    return _font_warnings(lacking, len(record.students)) + ([f"{_some(kept)}: {advice}"] if kept else [])
+    return _font_warnings(lacking, len(everyone)) + ([f"{_some(kept)}: {advice}"] if kept else [])
 
 
 def _write_key(change: Change, documents: Documents, typesetter: Typesetter, progress: Progress) -> None:
@@ -134,7 +158,7 @@ def _append(joined: PdfDocument, pdf: bytes) -> None:
         joined.import_pages(pages)
 
 
-def _in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def _in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
     """Like `map`, working only a few items ahead. Typst has threads of its own, so it cannot be forked."""
     threads = min(os.cpu_count() or 1, MOST_THREADS)
     started: deque[Future[Result]] = deque()

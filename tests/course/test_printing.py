@@ -126,6 +126,20 @@ def test_late_students_get_the_same_paper_and_issued_sheets_stay(build, out):
     assert all("s002" in text(out / f"instructor/{name}.pdf") for name in ("sheets", "key"))
 
 
+def test_a_large_class_has_several_files_and_a_late_student_changes_only_the_last(build, out, monkeypatch):
+    monkeypatch.setattr("grader.course.printing.STUDENTS_IN_A_FILE", 2)
+    build(3)
+    first, second = (out / f"instructor/{name}.pdf" for name in ("sheets", "sheets-2"))
+    assert set(re.findall(r"s00\d", text(first))) == {"s001", "s002"}
+    first.write_bytes(b"as it was")
+    build(4)
+    assert first.read_bytes() == b"as it was"
+    assert set(re.findall(r"s00\d", text(second))) == {"s003", "s004"}
+    (out / "students/s001/sheet.pdf").unlink()
+    build(4)
+    assert "s001" in text(first) and "s001" in text(out / "students/s001/sheet.pdf")
+
+
 def test_pdfs_can_be_added_later_and_come_back_the_same(run, exercise_file, out):
     run("build", exercise_file(), "--students", 2, "--out", out)
     assert not sizes(out)
