@@ -1,5 +1,7 @@
 """The command line's report and files, made from the class as it stands."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from msgspec import structs
@@ -19,13 +21,26 @@ from grader.web.homework.replies import Refusal, document
 from grader.web.instructor.access import Staff, for_staff
 
 
+def _once_marked(enrolled: Enrolled) -> Enrolled:
+    """Without the wording and the known mistakes, which are most of a class's memory."""
+    variants = (
+        structs.replace(
+            each, questions=tuple(structs.replace(q, text="", mistakes=()) for q in each.questions)
+        )
+        for each in enrolled.variants
+    )
+    return structs.replace(enrolled, variants=tuple(variants))
+
+
 def _marked(assignment: Assignment) -> tuple[Record, list[Result]]:
     students: list[Enrolled] = []
     results: list[Result] = []
     for works in in_groups(assignment):
         record = record_of(assignment, works)
-        students += record.students
-        results += mark_class(record, submissions(works), decisions_of(assignment, works))
+        marked = mark_class(record, submissions(works), decisions_of(assignment, works))
+        lighter = {each.student.id: _once_marked(each) for each in record.students}
+        students += lighter.values()
+        results += (replace(each, enrolled=lighter[each.student.id]) for each in marked)
     if not students:
         raise Refusal("no students", 404)
     return structs.replace(record, students=tuple(students)), results
