@@ -44,7 +44,10 @@ class _Sandbox(_Environment, ImmutableSandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "**":
-            return float(left) ** right
+            try:
+                return float(left) ** right
+            except OverflowError:
+                raise OverflowError("a power is over 1e308") from None
         for repeated, times in ((left, right), (right, left)):
             if isinstance(repeated, str | list | tuple) and len(repeated) * times > MAX_REPEATS:
                 raise OverflowError(f"repeating gives over {MAX_REPEATS:,} items")

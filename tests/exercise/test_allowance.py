@@ -26,6 +26,7 @@ LOOPS = "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endf
                 ("'aa'", "a.join(a)"),
             ]
         ),
+        "{{ 9 ** 9999999999 }}",
         "{{ 'a' | center(10000000000) }}",
         "{{ ['a'] | map('center', width=10000000000) | first }}",
         "{{ 'a'.ljust(10000000000) }}",
@@ -37,7 +38,7 @@ LOOPS = "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endf
     ],
 )
 def test_wording_that_would_run_on_is_refused(exercise_file, story):
-    with pytest.raises(GraderError, match=r"line \d+: story: .*(over 100,000 steps|under 1,000)"):
+    with pytest.raises(GraderError, match=r"line \d+: story: .*(over 100,000 steps|under 1,000|over 1e308)"):
         load_exercise(exercise_file(story=story))
 
 
