@@ -56,10 +56,13 @@ def links_table(assignment: Assignment, site: str) -> str:
     return csv_text(["student", "name", "email", "link"], rows)
 
 
-def _in_own_window(request: HttpRequest) -> bool:
-    # Over plain HTTP, a browser says only that it wants a page.
-    place = request.headers.get("Sec-Fetch-Dest")
-    return place == "document" if place else "text/html" in request.headers.get("Accept", "")
+def in_own_window(request: HttpRequest) -> bool:
+    return request.headers.get("Sec-Fetch-Dest") == "document"
+
+
+def _cookie_for(work: Work) -> str:
+    """This name takes the key's place in the address. It cannot be guessed, so a forged request lacks it."""
+    return _IN_COOKIE + sha256(work.key.encode()).hexdigest()[:24]
 
 
 def set_until_closed(request: HttpRequest, response: HttpResponse, name: str, value: str) -> None:
@@ -67,13 +70,23 @@ def set_until_closed(request: HttpRequest, response: HttpResponse, name: str, va
     response.set_cookie(name, value, secure=request.is_secure(), httponly=True, samesite="Lax")
 
 
-def out_of_history(request: HttpRequest, key: str, work: Work) -> HttpResponse | None:
-    """Moves a key from the address into a cookie, whose name takes its place. None if that is not to be done.
+def enter(request: HttpRequest, work: Work) -> HttpResponse:
+    """Sends a launched student on with a pass, which is in the address only in a frame."""
+    key, cookie = sign("student", work.key), in_own_window(request) and _cookie_for(work)
+    response = HttpResponseRedirect(student_address(cookie or key), status=303)
+    if cookie:
+        set_until_closed(request, response, cookie, key)
+    return response
 
-    The name cannot be guessed, so a forged request still lacks it.
-    """
-    name = _IN_COOKIE + sha256(work.key.encode()).hexdigest()[:24]
-    if key == name or request.method != "GET" or not _in_own_window(request):
+
+def out_of_history(request: HttpRequest, key: str, work: Work) -> HttpResponse | None:
+    """The redirects that move a key from the address into a cookie. None if there is no need, or no way."""
+    # Over plain HTTP, a browser says only that it wants a page.
+    may_be_window = "Sec-Fetch-Dest" not in request.headers and "text/html" in request.headers.get(
+        "Accept", ""
+    )
+    name = _cookie_for(work)
+    if key == name or request.method != "GET" or not (in_own_window(request) or may_be_window):
         return None
     if request.COOKIES.get(name) == key:
         return HttpResponseRedirect(student_address(name), status=303)

@@ -46,7 +46,7 @@ def enter(request: HttpRequest, course: Course, address: str, linking: object = 
 
     In a window of its own, where the address may be copied, the pass is good only together with a cookie.
     """
-    cookie = f"staff-{course.pk.hex}" if request.headers.get("Sec-Fetch-Dest") == "document" else ""
+    cookie = f"staff-{course.pk.hex}" if passes.in_own_window(request) else ""
     key = passes.sign("staff", [str(course.pk), cookie, linking])
     response = HttpResponseRedirect(pages.with_query(address, key=key), status=303)
     if cookie:

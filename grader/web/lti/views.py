@@ -56,8 +56,7 @@ def launch(request: HttpRequest) -> HttpResponse:
         return access.enter(request, course, address)
     if not assignment:
         raise Refusal("not set up", 404)
-    key = passes.sign("student", placing.work_for(assignment, claims).key)
-    return HttpResponseRedirect(passes.student_address(key), status=303)
+    return passes.enter(request, placing.work_for(assignment, claims))
 
 
 @access.for_staff

@@ -49,3 +49,21 @@ def test_homework_in_another_sites_frame_and_every_page_is_accessible(
             "/homework/",
         ):
             visit(address)
+
+
+def test_a_launch_into_a_window_puts_no_pass_in_any_address(browser, tmp_path, database_for):
+    with Server(tmp_path, database_for(tmp_path), workers=1) as server, MockLms() as lms:
+        lms.register(server.browser, server.admin("invite", lms.url))
+        fields = lms.launch_form(server.browser, "ada", claims=lms.add_link(server.browser, "birth-weight"))
+        inputs = "".join(f'<input name="{name}" value="{value}">' for name, value in fields.items())
+        page, visited = browser.new_page(), []
+        page.goto(f"{lms.url}/keys")
+        action = f"http://localhost:{server.port}/lti/launch/"
+        page.set_content(f'<form method="post" action="{action}">{inputs}<button>Go</button></form>')
+        page.on("request", lambda request: visited.append(request.url))
+        page.click("button")
+        page.locator("[name='answer.birth-weight.b1']").fill("1/4")
+        page.get_by_role("button", name="Submit").click()
+        page.get_by_text("1 of 1 used").wait_for()
+        stranger = browser.new_page()
+        assert {stranger.goto(each).status for each in visited if "key=" in each} == {403}

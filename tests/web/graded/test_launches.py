@@ -75,8 +75,9 @@ def test_a_pass_expires_and_its_contents_are_no_personal_link(client, lms, link,
     assert "has expired" in client.get(address).text
 
 
-def test_an_instructors_address_is_no_use_in_another_browser(client, lms, link):
-    form = lms.launch_form(client, "t", "Instructor", link)
+@pytest.mark.parametrize("role", ["Instructor", "Learner"])
+def test_a_launched_windows_address_is_no_use_in_another_browser(client, lms, link, role):
+    form = lms.launch_form(client, "t", role, link)
     address = client.post("/lti/launch/", form, headers={"Sec-Fetch-Dest": "document"})["Location"]
     assert client.get(address).status_code == 200
     assert not any(cookie["max-age"] or cookie["expires"] for cookie in client.cookies.values())
