@@ -51,11 +51,10 @@ def is_sharp(task: Task, limit: float, bands: PartBands) -> bool:
 
 
 def is_swamped(pilot: Candidates, task: Task, figures: int) -> bool:
-    blueprint, bands = pilot.blueprint, pilot.bands.of(task, figures)
-    if blueprint.by_hand and not is_sharp(task, NOTICEABLE_WIDTH, bands):
-        finest = most_figures(blueprint)
-        return not is_sharp(task, NOTICEABLE_WIDTH, pilot.bands.of(task, finest))
-    return not is_sharp(task, VAGUE_WHEN_SMALL, bands)
+    """Whether the band is useless, or still wide with all the figures that a calculator has."""
+    is_last_resort = pilot.blueprint.by_hand and figures >= most_figures(pilot.blueprint)
+    limit = NOTICEABLE_WIDTH if is_last_resort else VAGUE_WHEN_SMALL
+    return not is_sharp(task, limit, pilot.bands.of(task, figures))
 
 
 def _separates(place: int, bands: PartBands) -> bool:

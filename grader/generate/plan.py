@@ -34,7 +34,9 @@ def make_plan(blueprint: Blueprint) -> Plan:
     plan = _fair_plan(pilot, plausible_share)
     for task in blueprint.numeric_tasks:
         if not task.part.tolerance and is_swamped(pilot, task, plan.figures[task.id]):
-            advice = "use `show: file`" if blueprint.by_hand else "show the data"
+            advice = "use `show: file`"
+            if blueprint.by_hand and blueprint.output_cells:
+                advice = "show the output or the data but not both"
             raise UnworkableExercise(
                 blueprint.name,
                 ("parts", blueprint.tasks.index(task)),
