@@ -219,12 +219,18 @@ def test_a_short_table_that_the_class_shares_is_whole_and_not_called_personal(ex
     assert sheet.count("<table") == 1 and "you alone" not in sheet
 
 
-@pytest.mark.parametrize("sigma", [0.0003, 0.00001])
+@pytest.mark.parametrize("sigma", [0.0007, 0.00001])
 def test_a_fit_too_close_to_mark_by_hand_is_refused(exercise_file, out, sigma):
     data = {"x": {"name": "u", "range": [1, 10], "decimals": 1}, "y": {"name": "v", "decimals": 6}}
     path = exercise_file(data=data | {"beta0": 1, "beta1": 2, "sigma": sigma}, parts=["b1", "sigma2"])
     with pytest.raises(GraderError, match=r"parts.*rounding moves sigma2 so far.*Raise sigma"):
         grader.build(path, students=1, out=out)
+
+
+def test_an_instructors_tolerance_replaces_a_band_that_would_be_refused(exercise_file, out):
+    data = {"y": {"name": "v", "decimals": 6}, "sigma": 0.00001}
+    path = exercise_file(data=data, parts=["b1", {"ask": "sigma2", "tolerance": {"relative": 0.02}}])
+    assert grader.build(path, students=1, out=out).added == 1
 
 
 @pytest.mark.parametrize(

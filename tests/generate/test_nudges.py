@@ -5,6 +5,7 @@ from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import load_exercise
 from grader.generate.candidates import Candidates
 from grader.generate.errors import HELD_ATTEMPTS, STRETCHED_ATTEMPTS
+from grader.generate.search import Search
 from grader.generate.steadying import steadied
 from grader.generate.streams import Draw
 from grader.generate.variants import Generator
@@ -115,3 +116,30 @@ def test_trying_again_does_not_favour_coarse_data_that_round_to_more_scatter(exe
         [(found.scatter, search.best[key].scatter) for key, found in search.first.items()]
     ).T
     assert issued.mean() == pytest.approx(first.mean(), rel=0.025)
+
+
+def test_a_nudge_moves_x_too_unless_it_is_listed(with_r2):
+    def moves_x(data):
+        first, nudged = (
+            Candidates(with_r2(0.9, data), [Draw(key, 0, nudge) for key in KEYS]) for nudge in (0, 1)
+        )
+        return (first.drawn.printed.x != nudged.drawn.printed.x).any(axis=0).mean()
+
+    assert moves_x({}) > 0.5 and moves_x(LISTED) == 0
+
+
+def test_students_who_are_stuck_stay_waiting_while_others_are_tried(with_r2):
+    blueprint = with_r2(0.94, LISTED)
+    plan = Generator(blueprint).plan
+    whole, in_turn = Search(blueprint, plan), Search(blueprint, plan)
+    whole.with_held_pivots(KEYS[:200])
+    in_turn.with_held_pivots(KEYS[:150])
+    in_turn.with_held_pivots(KEYS[150:200])
+    assert whole.waiting and sorted(whole.waiting) == sorted(in_turn.waiting)
+
+
+def test_once_the_rule_is_given_up_redraws_are_few_and_a_p_value_gains_figures_too(with_r2):
+    data = {"n": 15, "y": {"name": "v", "decimals": 2}}
+    generator = Generator(with_r2(0.996, data, parts=["b1", "sigma2", "p_b1"]))
+    assert generator.plan.figures["sigma2"] > 4 and generator.plan.figures["p_b1"] > 3
+    assert len(generator.search(KEYS).set_aside()) <= 0.05 * len(KEYS)

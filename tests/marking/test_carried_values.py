@@ -150,3 +150,15 @@ def test_a_slip_in_a_mean_does_not_excuse_a_wrong_divisor_after_a_right_rss(issu
         values = (fit.xbar * 0.97, fit.b1, fit.rss, round(fit.rss) / 9)
         typed.append({part: f"{value:.3g}" for part, value in zip(issued.key, values, strict=True)})
     assert {marks[3].verdict for marks in issued.marker.mark(issued.variants, typed)} == {WRONG}
+
+
+def test_digits_held_back_from_a_mean_excuse_only_a_far_answer_that_is_no_known_mistake(with_fit):
+    # With ȳ held as 15.04, Σxy − n·x̄·ȳ is 46.56. The slope of 2 is from a calculator.
+    issued, given = with_fit(["ybar", "b1", "sigma2"]), {"ybar": "15.0", "b1": "2.00"}
+    far = f"{(222 - 46.56**2 / 42) / 6:.3g}"
+    assert issued.verdicts(**given, sigma2=far)[2] == FOLLOWS
+    # With ȳ held as 14.12 it is 79.68, which leads to an answer that could as well be a guess.
+    near = f"{(222 - 79.68**2 / 42) / 6:.3g}"
+    assert issued.verdicts(ybar="14.1", b1="2.00", sigma2=near)[2] == WRONG
+    # With ȳ held as 15.32 it leads to 31.7, which is also the variance of y.
+    assert issued.verdicts(ybar="15.3", b1="2.00", sigma2="31.7")[2] == WRONG
