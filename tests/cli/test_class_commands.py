@@ -106,6 +106,14 @@ def test_a_gradebook_warns_of_unreadable_answers_until_they_are_marked(run, home
     assert rows("grades.csv")[1] == ["ada@example.org", "4"]
 
 
+def test_moodles_steps_give_the_maximum_that_its_grade_item_needs(run, homework):
+    homework.grade({"ada": {}})
+    write = ("gradebook", "hw", "--to", "moodle", "--out", "grades.csv")
+    assert "with a maximum grade of 4:" in run(*write).stdout
+    run("regrade", "hw", "--drop", "b1")
+    assert "with a maximum grade of 3:" in run(*write).stdout
+
+
 def test_a_regrade_that_lowered_marks_can_be_put_right_as_it_says(run, homework):
     homework.grade({"ada": {"b0": ""}})
     assert "undo this change and make it again with --no-lower" in run("regrade", "hw", "--drop", "b1").stdout

@@ -76,7 +76,8 @@ def write_gradebook(
             f"Unreadable answers that have no mark from you count as 0 here. "
             f"{Path(folder, 'results', 'review.csv')} lists {unread:,}."
         )
-    return Delivered(Path(out), len(students) - len(results), gradebooks.IMPORT_STEPS[lms], tuple(warnings))
+    steps = gradebooks.IMPORT_STEPS[lms].format(maximum=record.max_points)
+    return Delivered(Path(out), len(students) - len(results), steps, tuple(warnings))
 
 
 def write_handout(

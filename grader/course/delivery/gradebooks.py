@@ -15,9 +15,11 @@ from grader.tables import Table, csv_text, fold, quoted
 Warn = Callable[[str], None]
 
 IMPORT_STEPS = {
-    "moodle": "Create the grade item first. Then Grades > Import > CSV file: map the email address (or ID "
-    "number) to the user, and the last column to that item. A file made from a grading worksheet goes to "
-    "the assignment's 'Upload grading worksheet' instead; tick the box that allows updating newer records.",
+    "moodle": "Create the grade item first, with a maximum grade of {maximum:g}: Moodle does not scale what "
+    "it imports. Then Grades > Import > CSV file: map the email address (or ID number, if everyone has one) "
+    "to the user, and the last column to that item. A file made from a grading worksheet goes to the "
+    "assignment's 'Upload grading worksheet' instead; tick the box that allows updating newer records. "
+    "It is scaled to the assignment's maximum only if the worksheet is given as --template.",
     "canvas": "Publish the assignment first. Then Grades > Import, and review the changes before saving.",
     "brightspace": "Grades > Enter Grades > Import. If the item is new, let the import create it.",
     "blackboard": "Create the column, download the gradebook and use that as the template: otherwise "

@@ -104,6 +104,7 @@ def test_marks_report_and_explanation_are_the_command_lines(
     grader.write_gradebook(folder, folder / "results/moodle.csv", to="moodle")
     for name in ("marks.csv", "grades.csv", "moodle.csv"):
         assert client.get(home + name).content == (folder / "results" / name).read_bytes()
+    assert "into a column out of 4<" in client.get(home).text
     report = re.sub(r"\n<nav.*?</nav>", "", client.get(f"{home}report/").text)
     assert report == (folder / "results/report.html").read_text(encoding="utf-8")
     assert grader.explain_in_words(folder, "ada", "prediction").strip()[-300:] in unescape(
