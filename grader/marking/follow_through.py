@@ -162,10 +162,8 @@ def _judge(reach: Reach, earlier: Earlier, part: Answers) -> Outcome:
     # A known mistake can fall in a carried range by chance, unless it was made earlier and is being carried.
     is_classic = _is_classic_mistake(reach, part)
     by_chance = is_classic & (parts_where(lambda own: own.named) == 0)
-    # A slip in a mean is magnified enormously, so it is the likeliest cause of an answer that is far out.
-    means = {term for term in earlier if reach.fits.table[term.name].rounding_limit}
-    is_magnified = (parts_where(lambda own: own.departs, means) != 0) & _is_far_out(reach, part)
-    followed = _matches(reach, earlier, part, slipped & ~by_chance, lenient=is_magnified)
+    # Some routes magnify a slip enormously, which makes it the likeliest cause of an answer that is far out.
+    followed = _matches(reach, earlier, part, slipped & ~by_chance, lenient=_is_far_out(reach, part))
     # Without the digits that a student may have held back, the ranges are too short to excuse much.
     followed |= _matches(reach, _holding(lambda own: own.typed, earlier), part, slipped & (followed == 0))
     if (students := has_rounded & (followed == 0) & ~is_classic).any():

@@ -138,8 +138,8 @@ def test_students_who_are_stuck_stay_waiting_while_others_are_tried(with_r2):
     assert whole.waiting and sorted(whole.waiting) == sorted(in_turn.waiting)
 
 
-def test_once_the_rule_is_given_up_redraws_are_few_and_a_p_value_gains_figures_too(with_r2):
-    data = {"n": 15, "y": {"name": "v", "decimals": 2}}
-    generator = Generator(with_r2(0.996, data, parts=["b1", "sigma2", "p_b1"]))
-    assert generator.plan.figures["sigma2"] > 4 and generator.plan.figures["p_b1"] > 3
+@pytest.mark.parametrize(("r2", "n"), [(0.99, 15), (0.995, 6)])
+def test_once_the_rule_is_given_up_redraws_are_few_and_a_p_value_gains_figures_too(with_r2, r2, n):
+    generator = Generator(with_r2(r2, {"n": n}, parts=["b1", "sigma2", "p_b1"]))
+    assert min(generator.plan.figures.values()) > 3
     assert len(generator.search(KEYS).set_aside()) <= 0.05 * len(KEYS)
