@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
@@ -20,6 +20,7 @@ from grader.tables import decode, read_bytes
 BUILT_IN = Path(str(files("grader.templates")))
 SUFFIXES = (".j2", ".css", ".yaml", ".typ")
 MAX_REPEATS = 10_000
+MOST_COMPILED = 2000
 _SAFE_ATTRIBUTES: dict[tuple[type, str], bool] = {}
 
 
@@ -84,12 +85,20 @@ def _as_markdown(value: object) -> object:
     return markup.escape(str(value))
 
 
+@lru_cache(maxsize=8)
+def _compiled_with(
+    overrides: frozenset[tuple[str, str]],
+) -> dict[str, tuple[jinja2.Template, frozenset[str]]]:
+    """Wording is compiled to check it and again to use it, unless the two share their work."""
+    return {}
+
+
 class Templates:
     """The templates of one assignment. `overrides` maps a built-in template's name to new text."""
 
     def __init__(self, overrides: Mapping[str, str] | None = None) -> None:
         self.overrides = dict(overrides or {})
-        self._compiled: dict[str, tuple[jinja2.Template, frozenset[str]]] = {}
+        self._compiled = _compiled_with(frozenset(self.overrides.items()))
 
     @classmethod
     def from_folder(cls, folder: Path) -> Self:
@@ -145,15 +154,17 @@ class Templates:
             return Markdown(self._compile(source)[0].render(context).strip())
 
     def _compile(self, source: str) -> tuple[jinja2.Template, frozenset[str]]:
-        if source not in self._compiled:
+        if not (compiled := self._compiled.get(source)):
             tree = self._wording.parse(source)
             names = frozenset(meta.find_undeclared_variables(tree))
             for included in meta.find_referenced_templates(tree):
                 if included is None or (text := self.source(included)) is None:
                     raise GraderError(f"there is no template {included or 'by a computed name'} to include")
                 names |= self.names_used(text)
-            self._compiled[source] = self._wording.from_string(tree), names
-        return self._compiled[source]
+            if len(self._compiled) >= MOST_COMPILED:
+                self._compiled.clear()
+            compiled = self._compiled[source] = self._wording.from_string(tree), names
+        return compiled
 
 
 def _template_files(folder: Path) -> dict[str, Path]:

@@ -25,6 +25,8 @@ from grader.regression.samples import Mask
 
 # Mistakes that are nearly right cause redraws only while all redraws stay under this share.
 REDRAW_BUDGET = 0.05
+# Fresh pivots for more than this share of students earn a warning.
+NOTICEABLY_BENT = 0.1
 # Redrawing is hopeless for a mistake that passes more often than this.
 HOPELESS = {Weight.CLASSIC: 0.9, Weight.ORDINARY: 0.7, Weight.NEAR: 0.5}
 
@@ -57,8 +59,9 @@ def _fair_plan(pilot: Candidates, plausible_share: float) -> Plan:
     while True:
         figures = fit_for_reuse(blueprint, figures)
         plan = Plan(figures, _guards(pilot, figures, excused))
-        breached = (plan.costs(pilot) >= ESSENTIAL).any(axis=0)
-        if plausible_share * (1 - breached.mean()) >= 1 - STUCK_BUDGET:
+        breached = (plan.costs(pilot) >= ESSENTIAL).any(axis=0).mean()
+        # A trial could find no more students in trouble than first draws that fail.
+        if breached <= STUCK_BUDGET and breached + 1 - plausible_share <= NOTICEABLY_BENT:
             return plan
         trial = try_out(blueprint, plan)
         needy = [name for name in trial.in_the_way if figures[name] < most_figures(blueprint)]
@@ -67,7 +70,7 @@ def _fair_plan(pilot: Candidates, plausible_share: float) -> Plan:
         if will_do or not needy:
             bent = trial.stuck + trial.implausible
             is_normal = not blueprint.exercise.rows and not blueprint.exercise.data.fault
-            return Plan(figures, plan.guards, bent * (is_normal and bent > 2 * STUCK_BUDGET))
+            return Plan(figures, plan.guards, bent * (is_normal and bent > NOTICEABLY_BENT))
         if keeps_rule and not excused and _caught_earlier(blueprint).issuperset(needy):
             excused = set(needy)
         else:
