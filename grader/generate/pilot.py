@@ -41,7 +41,6 @@ def draw_pilot(blueprint: Blueprint) -> tuple[Candidates, float]:
 class Trial(NamedTuple):
     """How pilot students fare. The numbers are shares of them all."""
 
-    redrawn: float  # though their first draw was plausible
     stuck: float  # no draw with their own pivots is fair, nor with more scatter if few need that
     implausible: float  # no draw with their own pivots is plausible
     in_the_way: list[str]  # the parts that are most to blame
@@ -56,14 +55,12 @@ def try_out(blueprint: Blueprint, plan: Plan) -> Trial:
         tried += len(group)
         if len(search.unfair) > 2 * STRETCH_BUDGET * tried:
             break
-    stretched, redrawn = search.unfair, search.set_aside()
-    at_fault = [search.best[key].by_part for key in stretched] or list(redrawn.values())
-    breaches = (np.array(at_fault) >= ESSENTIAL).sum(axis=0)
+    stretched = search.unfair
+    breaches = (np.array([search.best[key].by_part for key in stretched]) >= ESSENTIAL).sum(axis=0)
     blamed = compress(blueprint.numeric_tasks, breaches >= breaches.max() / 2) if breaches.any() else ()
     if STUCK_BUDGET < len(stretched) / tried <= STRETCH_BUDGET:
         search.with_more_scatter()
     return Trial(
-        redrawn=len(redrawn) / tried,
         stuck=len(search.unfair) / tried,
         implausible=(len(search.waiting) - len(search.unfair)) / tried,
         in_the_way=[task.id for task in blamed],

@@ -66,8 +66,7 @@ def _fair_plan(pilot: Candidates, plausible_share: float) -> Plan:
         trial = try_out(blueprint, plan)
         needy = [name for name in trial.in_the_way if figures[name] < most_figures(blueprint)]
         # Redraws that hold the pivots bias nothing, so any number of them is better than another rule.
-        will_do = trial.stuck <= STUCK_BUDGET and (keeps_rule or trial.redrawn <= REDRAW_BUDGET)
-        if will_do or not needy:
+        if trial.stuck <= STUCK_BUDGET or not needy:
             bent = trial.stuck + trial.implausible
             is_normal = not blueprint.exercise.rows and not blueprint.exercise.data.fault
             return Plan(figures, plan.guards, bent * (is_normal and bent > NOTICEABLY_BENT))

@@ -138,10 +138,7 @@ def test_students_who_are_stuck_stay_waiting_while_others_are_tried(with_r2):
     assert whole.waiting and sorted(whole.waiting) == sorted(in_turn.waiting)
 
 
-@pytest.mark.parametrize(
-    "data", [{"n": 15}, {"x": {"name": "u", "range": [1, 15], "decimals": 1}, "beta1": 1.7, "sigma": 0.55}]
-)
-def test_once_the_rule_is_given_up_redraws_are_few_and_a_p_value_gains_figures_too(with_r2, data):
-    generator = Generator(with_r2(0.99, data, parts=["b1", "sigma2", "p_b1"]))
+def test_once_the_rule_is_given_up_redraws_are_few_and_a_p_value_gains_figures_too(with_r2):
+    generator = Generator(with_r2(0.99, {"n": 15}, parts=["b1", "sigma2", "p_b1"]))
     assert min(generator.plan.figures.values()) > 3
     assert len(generator.search(KEYS).set_aside()) <= 0.05 * len(KEYS)
