@@ -201,6 +201,8 @@ WAYS: dict[str, list[Way]] = {
         way(lambda syy, b1, sxy: syy - b1 * sxy, "hand"),
         way(lambda syy, sxy, sxx: syy - sxy**2 / sxx, "hand"),
         way(lambda syy, b1, sxx: syy - b1**2 * sxx, "hand"),
+        way(lambda syy, sxy, sxx: syy * (1 - (sxy / sqrt(sxx * syy)) ** 2), "hand"),
+        way(lambda n, syy, b1, sxx: (n - 1) * (syy / (n - 1) - b1**2 * (sxx / (n - 1))), "hand", afresh=True),
         back(lambda sigma2, df: sigma2 * df),
         back(lambda sigma, df: sigma**2 * df),
         back(lambda ss_regression, syy: syy - ss_regression, "hand", in_passing=True),

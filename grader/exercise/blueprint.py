@@ -16,9 +16,10 @@ from grader.regression.fits import Fits
 from grader.regression.formula import Formula, parse
 from grader.regression.line import LINE
 from grader.regression.line.data import RAW_SUMS
+from grader.regression.line.sums import DIFFERENCES, Sums
 from grader.regression.quantity import Mistake, Quantity, Route, Table, Term
 from grader.regression.r_printout import ANOVA_SHOWS, SUMMARY_SHOWS, hidden_with
-from grader.regression.route_map import Given, RouteMap
+from grader.regression.route_map import Derivation, Given, RouteMap
 from grader.regression.samples import Array, Samples
 
 # The key of a part that states each setting.
@@ -221,6 +222,21 @@ class Blueprint:
         if not self.given.software:
             return self.routes
         return self._route_map(Given(self.given.exact, hand=True, paper=True))
+
+    def reports(self, name: str) -> bool:
+        return Term(name) in self.reported
+
+    @cached_property
+    def differences(self) -> list[Derivation]:
+        """The differences of sums of squares that work by hand goes through, as found from the sums."""
+        from_sums = self._route_map(Given(frozenset(("n", *Sums._fields)), hand=True, paper=True))
+        last_use = {
+            term: place
+            for place, answer in enumerate(self.reported if self.by_hand else ())
+            for term in self.routes.used_for([answer], place)
+            if term.name in DIFFERENCES
+        }
+        return [from_sums.derivation(term, place) for term, place in last_use.items()]
 
     def data_of(self, variant: Variant) -> tuple[tuple[float, ...], tuple[float, ...]]:
         """The data as printed."""

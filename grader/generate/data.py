@@ -10,11 +10,11 @@ from grader.exercise.blueprint import Blueprint
 from grader.exercise.schema import Span, ends
 from grader.exercise.variant import Truth
 from grader.generate.errors import Disturbance, normal_errors, stratified
-from grader.generate.means import nudged, to_decimals
+from grader.generate.means import nudged, to_decimals, with_whole_mean
 from grader.generate.steadying import steadied
 from grader.generate.streams import Draw, nudges, uniforms
 from grader.regression.rounding import to_figures
-from grader.regression.samples import Array, Samples
+from grader.regression.samples import Array, Mask, Samples
 
 PARAMETER_FIGURES = 4
 # A normal x is cut off at the ends of its range, this many standard deviations from the middle.
@@ -73,11 +73,21 @@ def draw_data(blueprint: Blueprint, draws: Sequence[Draw]) -> Drawn:
     with np.errstate(all="ignore"):
         x = _draw_x(blueprint, n, draws, faults)
         y = _draw_y(blueprint, Samples(x, x, n), draws, faults, parameters)
-    return Drawn(Samples(x, y, n), parameters, faults)
+    printed = Samples(x, y, n)
+    if not data.y.transform:
+        moves_x = _x_may_move(blueprint) and not faults
+        steady = steadied(blueprint, blueprint.modelled(printed), _are_retries(draws), moves_x=moves_x)
+        printed = Samples(steady.x if moves_x else x, steady.y, n)
+    return Drawn(printed, parameters, faults)
 
 
-def _padded(values: Array, n: Array) -> Array:
-    return np.take_along_axis(values, np.minimum(np.arange(len(values))[:, None], n.astype(int) - 1), axis=0)
+def _are_retries(draws: Sequence[Draw]) -> Mask:
+    return np.array([bool(draw.attempt or draw.nudge) for draw in draws])
+
+
+def _x_may_move(blueprint: Blueprint) -> bool:
+    variable = blueprint.exercise.data.x
+    return not (variable.values or variable.spacing == "even" or variable.transform)
 
 
 def _sample(rows: tuple[tuple[float, ...], tuple[float, ...]], n: Array, draws: Sequence[Draw]) -> Samples:
@@ -94,17 +104,25 @@ def _sample(rows: tuple[tuple[float, ...], tuple[float, ...]], n: Array, draws: 
 
 
 def _rounded(
-    blueprint: Blueprint, exact: Array, n: Array, decimals: int, largest_shift: Array | None
+    blueprint: Blueprint,
+    draws: Sequence[Draw],
+    exact: Array,
+    n: Array,
+    decimals: int,
+    largest_shift: Array | None,
 ) -> Array:
     """`largest_shift` is how far the mean may be moved to make it exact; None leaves it alone."""
-    scale = 10.0**decimals
-    units = np.rint(exact * scale)
+    scaled, shape = exact * 10.0**decimals, Samples(exact, exact, n)
+    units = np.rint(scaled)
     if largest_shift is not None and blueprint.by_hand:
         figures = (mean_figures(blueprint), blueprint.exercise.figures + 1)
-        moved = nudged(exact * scale, Samples(exact, exact, n), figures, largest_shift * scale)
+        in_units = largest_shift * 10.0**decimals
+        if blueprint.differences:
+            scaled = with_whole_mean(scaled, shape, in_units * _are_retries(draws))
+        moved = nudged(scaled, shape, figures, in_units)
         # In a range of two or three values, the only exact mean may be that of equal values.
-        units = np.where(np.ptp(_padded(moved, n), axis=0) > 0, moved, units)
-    return _padded(to_decimals(units, decimals), n)
+        units = np.where(np.ptp(shape.padded(moved), axis=0) > 0, moved, units)
+    return shape.padded(to_decimals(units, decimals))
 
 
 def _draw_x(blueprint: Blueprint, n: Array, draws: Sequence[Draw], faults: Sequence[str]) -> Array:
@@ -112,7 +130,8 @@ def _draw_x(blueprint: Blueprint, n: Array, draws: Sequence[Draw], faults: Seque
     if variable.values:
         return np.tile(np.array(variable.values, dtype=float)[:, None], len(draws))
     assert variable.range and variable.decimals is not None
-    row, (low, high) = np.arange(size)[:, None], variable.range
+    row, (low, high) = np.arange(float(size))[:, None], variable.range
+    shape = Samples(row, row, n)
     if variable.spacing == "even":
         place = row / (n - 1)
     else:
@@ -127,15 +146,13 @@ def _draw_x(blueprint: Blueprint, n: Array, draws: Sequence[Draw], faults: Seque
         place = np.clip(place + reach * nudges(draws, "x", size), 0, 1)
         # Sorted rows are easier to read, but would make a curve and correlated errors look alike.
         if not (blueprint.shows("order-plot") or "correlated" in blueprint.exercise.data.fault):
-            place = np.sort(np.where(row < n, place, np.inf), axis=0)
+            place = shape.in_order(place)
     if faults:
         place = np.where((row == n - 1) & (np.array(faults) == "leverage"), 1 + LEVERAGE_REACH, place)
-    place = _padded(place, n)
+    place = shape.padded(place)
     exact = low * (high / low) ** place if variable.transform else between((low, high), place)
-    may_move = variable.spacing != "even" and not variable.transform
-    return _rounded(
-        blueprint, exact, n, variable.decimals, np.full_like(n, (high - low) / 50) if may_move else None
-    )
+    largest_shift = np.full_like(n, (high - low) / 50) if _x_may_move(blueprint) else None
+    return _rounded(blueprint, draws, exact, n, variable.decimals, largest_shift)
 
 
 def _draw_y(
@@ -152,10 +169,8 @@ def _draw_y(
     shifts = nudges(draws, "y", len(line))
     if variable.transform:
         exact = np.exp(line + sigma * (errors + NUDGE_IN_SIGMAS * shifts))
-        return _rounded(blueprint, exact, printed.n, variable.decimals, None)
+        return _rounded(blueprint, draws, exact, printed.n, variable.decimals, None)
     # Rounding y adds a twelfth of a squared unit to the error variance, so that much is left out here.
     spread = np.sqrt(np.maximum(sigma**2 - unit**2 / 12, sigma**2 / 4))
     exact = line + spread * errors + np.maximum(NUDGE_IN_SIGMAS * sigma, NUDGE_IN_UNITS * unit) * shifts
-    y = _rounded(blueprint, exact, printed.n, variable.decimals, sigma / np.sqrt(printed.n) / 4)
-    is_retry = np.array([bool(draw.attempt or draw.nudge) for draw in draws])
-    return steadied(blueprint, Samples(design.x, y, design.n), is_retry)
+    return _rounded(blueprint, draws, exact, printed.n, variable.decimals, sigma / np.sqrt(printed.n) / 4)

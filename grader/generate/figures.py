@@ -35,9 +35,31 @@ def most_figures(blueprint: Blueprint) -> int:
 
 
 def weight_of(blueprint: Blueprint, task: Task, mistake: Mistake) -> Weight:
+    if (
+        mistake.inherited
+        and is_small(blueprint)
+        and not blueprint.output_cells
+        and not is_excused(blueprint, task, mistake)
+    ):
+        return Weight.CLASSIC
     # With many points the normal tail is nearly right, and nobody has a use for a p-value to six figures.
     is_lesser = task.is_p_value and mistake.weight is Weight.CLASSIC and not is_small(blueprint)
     return Weight.NEAR if is_lesser or _is_unlikely(blueprint, mistake) else mistake.weight
+
+
+def is_excused(blueprint: Blueprint, task: Task, mistake: Mistake) -> bool:
+    """Whether an inherited mistake costs another part, so that follow-through would credit it here."""
+    if not mistake.inherited:
+        return False
+    names = {each.name for _, each in blueprint.mistakes_of(task) if each.inherited}
+    # It is caught where it is made, or else where it shows most plainly.
+    places = [
+        (each.inherited, other.kind == "interval", place)
+        for place, other in enumerate(blueprint.tasks)
+        for _, each in blueprint.mistakes_of(other)
+        if each.name in names
+    ]
+    return blueprint.tasks[min(places)[-1]] is not task
 
 
 def _is_unlikely(blueprint: Blueprint, mistake: Mistake) -> bool:
@@ -57,9 +79,9 @@ def is_swamped(pilot: Candidates, task: Task, figures: int) -> bool:
     return not is_sharp(task, limit, pilot.bands.of(task, figures))
 
 
-def _separates(place: int, bands: PartBands) -> bool:
+def _separates(place: int, weight: Weight, bands: PartBands) -> bool:
     landing = bands.landings[place]
-    is_strict = landing.mistake.weight is Weight.CLASSIC
+    is_strict = Weight.CLASSIC in (weight, landing.mistake.weight)
     return bool((landing.may_pass if is_strict else landing.passes).mean() <= CHANCE)
 
 
@@ -74,11 +96,12 @@ def figures_for(pilot: Candidates, task: Task) -> int:
     needed = [fewest(Weight.CLASSIC, partial(is_sharp, task, VAGUE))]
     for place, (term, mistake) in enumerate(blueprint.mistakes_of(task)):
         is_read_off = term.name in blueprint.output_cells - blueprint.hidden and not term.settings
-        is_excused = (is_small(blueprint) and mistake.weight is Weight.NEAR) or (
+        weight = weight_of(blueprint, task, mistake)
+        is_let_be = (is_small(blueprint) and weight is Weight.NEAR) or (
             is_read_off and not blueprint.output_cells.issuperset(mistake.formula.inputs)
         )
-        if not (is_excused or _is_unlikely(blueprint, mistake)):
-            needed.append(fewest(weight_of(blueprint, task, mistake), partial(_separates, place)))
+        if not (is_let_be or _is_unlikely(blueprint, mistake)):
+            needed.append(fewest(weight, partial(_separates, place, weight)))
     return max(needed)
 
 

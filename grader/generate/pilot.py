@@ -1,12 +1,13 @@
 """Tries an exercise on made-up students with a fixed seed, before any real one is drawn."""
 
-from itertools import compress
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from grader.exercise.blueprint import BATCH_POINTS, Blueprint
 from grader.generate.candidates import Candidates
+from grader.generate.errors import HELD_ATTEMPTS
 from grader.generate.guards import ESSENTIAL, Plan
 from grader.generate.search import Search
 from grader.generate.streams import Draw, student_key
@@ -16,7 +17,11 @@ PILOT_ROUNDS = 10
 LEAST_PLAUSIBLE_SHARE = 0.005
 # The shares of students that may need more scatter, or fresh pivots, before σ̂² is noticeably biased.
 STRETCH_BUDGET, STUCK_BUDGET = 0.12, 0.05
-TRIAL_SIZE, FIRST_TO_TRY = 120, 24
+# Fresh pivots for more than this share of students earn a warning.
+NOTICEABLY_BENT = 0.1
+TRIAL_SIZE, TRIAL_ROUNDS = 120, (1, 2, 5, 16, HELD_ATTEMPTS)
+# The long rounds take only so many: were more students stuck, the plan would fail anyway.
+MOST_TRIED_AGAIN = 30
 
 
 def _pilot_draws(students: range) -> list[Draw]:
@@ -46,22 +51,30 @@ class Trial(NamedTuple):
     in_the_way: list[str]  # the parts that are most to blame
 
 
-def try_out(blueprint: Blueprint, plan: Plan) -> Trial:
+def try_out(pilot: Candidates, plan: Plan, plausible_share: float) -> Trial:
+    """Stops once the outcome is plain. It leaves out nudges, as a redraw cures all that they do."""
+    blueprint = pilot.blueprint
+    breached = (plan.costs(pilot) >= ESSENTIAL).any(axis=0).mean()
+    if _is_tolerable(breached, 1 - plausible_share):
+        return Trial(breached, 1 - plausible_share, [])
     keys = [draw.key for draw in _pilot_draws(range(1 if blueprint.is_fixed else TRIAL_SIZE))]
-    search, tried = Search(blueprint, plan), 0
-    # Stuck students cost the most, so a few go first in case many are.
-    for group in (keys[:FIRST_TO_TRY], keys[FIRST_TO_TRY:]):
-        search.with_held_pivots(group, good_enough=ESSENTIAL)
-        tried += len(group)
-        if len(search.unfair) > 2 * STRETCH_BUDGET * tried:
+    search = Search(blueprint, plan, keys)
+    for attempts in pairwise(TRIAL_ROUNDS):
+        unfair, implausible = search.unfair(), search.implausible
+        if _is_tolerable(len(unfair) / len(keys), len(implausible) / len(keys)):
             break
-    stretched = search.unfair
+        search.redraw(implausible + unfair[: MOST_TRIED_AGAIN if attempts[0] > 2 else None], attempts)
+    stretched = search.unfair()
     breaches = (np.array([search.best[key].by_part for key in stretched]) >= ESSENTIAL).sum(axis=0)
     blamed = compress(blueprint.numeric_tasks, breaches >= breaches.max() / 2) if breaches.any() else ()
-    if STUCK_BUDGET < len(stretched) / tried <= STRETCH_BUDGET:
-        search.with_more_scatter()
+    if STUCK_BUDGET < len(stretched) / len(keys) <= STRETCH_BUDGET:
+        search.add_scatter()
     return Trial(
-        stuck=len(search.unfair) / tried,
-        implausible=(len(search.waiting) - len(search.unfair)) / tried,
+        stuck=len(search.unfair()) / len(keys),
+        implausible=len(search.implausible) / len(keys),
         in_the_way=[task.id for task in blamed],
     )
+
+
+def _is_tolerable(unfair: float, implausible: float) -> bool:
+    return unfair <= STUCK_BUDGET and unfair + implausible <= NOTICEABLY_BENT

@@ -67,11 +67,7 @@ class Generator:
 
     def search(self, keys: list[bytes]) -> Search:
         """A finished search for these students' draws."""
-        search = Search(self.blueprint, self.plan)
-        search.with_held_pivots(keys)
-        search.with_more_scatter()
-        search.with_fresh_pivots()
-        return search
+        return Search(self.blueprint, self.plan, keys).finished()
 
     def _unworded(self, chosen: Candidates) -> list[Variant]:
         blueprint, printed = self.blueprint, chosen.drawn.printed

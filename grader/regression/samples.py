@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Column = Sequence[float] | NDArray[Any]
+Entry = TypeVar("Entry", bound=np.generic)
 
 # A sum this small beside its terms is the float residue of an exact zero.
 CANCELLED = 1e-12
@@ -54,6 +55,16 @@ class Samples:
         rough = self.total(values) / self.n
         return rough + self.total(values - rough) / self.n
 
-    def row(self, values: Array, rows: NDArray[Any]) -> Array:
+    def columns(self, chosen: NDArray[np.intp]) -> "Samples":
+        return Samples(self.x[:, chosen], self.y[:, chosen], self.n[chosen])
+
+    def padded(self, values: Array) -> Array:
+        """`values` with each column's last one copied into the rows beyond it."""
+        return self.row(values, np.minimum(np.arange(len(values))[:, None], self.n - 1))
+
+    def in_order(self, values: Array) -> Array:
+        return self.padded(np.sort(np.where(self.present, values, np.inf), axis=0))
+
+    def row(self, values: NDArray[Entry], rows: NDArray[Any]) -> NDArray[Entry]:
         """One entry from each column, counted from 0."""
         return np.asarray(values[rows.astype(int), np.arange(len(self.n))])

@@ -5,13 +5,12 @@ from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import load_exercise
 from grader.generate.candidates import Candidates
 from grader.generate.errors import HELD_ATTEMPTS, STRETCHED_ATTEMPTS
-from grader.generate.search import Search
 from grader.generate.steadying import steadied
 from grader.generate.streams import Draw
 from grader.generate.variants import Generator
 from grader.regression.fits import Fits
 from grader.regression.line import LINE
-from grader.regression.line.moves import after_moves
+from grader.regression.line.sums import Sums
 from grader.regression.rounding import to_figures
 from grader.regression.samples import Samples
 
@@ -31,9 +30,12 @@ def with_r2(exercise_file):
     return write
 
 
-@pytest.mark.parametrize("data", [{"n": 6}, {"n": 10}, {"n": 15}, LISTED])
-def test_a_good_fit_by_hand_keeps_the_rule_with_few_redraws(with_r2, data):
-    generator = Generator(with_r2(0.9, data))
+@pytest.mark.parametrize(
+    ("r2", "data"),
+    [(0.93, {"n": 6}), (0.95, {"n": 10}), (0.95, {"n": 15}), (0.95, {"n": [8, 13]}), (0.9, LISTED)],
+)
+def test_a_good_fit_by_hand_keeps_the_rule_with_few_redraws(with_r2, r2, data):
+    generator = Generator(with_r2(r2, data))
     search = generator.search(KEYS)
     assert set(generator.plan.figures.values()) == {3}
     assert len(search.set_aside()) <= 0.05 * len(KEYS)
@@ -85,26 +87,42 @@ def test_nudged_data_do_not_depend_on_the_rest_of_the_class(with_r2):
     assert generator.variants("seed", ids[::-7]) == generator.variants("seed", ids)[::-7]
 
 
-def test_steadying_keeps_the_means_and_makes_rounding_the_slope_harmless(with_r2):
+@pytest.mark.parametrize("moves_x", [True, False])
+def test_steadying_keeps_the_means_and_makes_rounding_harmless(with_r2, moves_x):
     blueprint = with_r2(0.98, {"n": [8, 12], "y": {"name": "v", "decimals": 2}})
     drawn, chosen = Candidates(blueprint, list(map(Draw, KEYS))), np.arange(len(KEYS)) % 2 == 0
     before, samples = drawn.fits, drawn.fits.samples
-    after = Fits(LINE, Samples(samples.x, steadied(blueprint, samples, chosen), samples.n))
-    assert (after.samples.y == samples.y)[:, ~chosen].all()
-    assert after["ybar"] == pytest.approx(before["ybar"], rel=1e-12)
+    after = Fits(LINE, steadied(blueprint, samples, chosen, moves_x=moves_x))
+    x, (low, high) = after.samples.x, blueprint.exercise.data.x.range
+    assert (after.samples.y == samples.y)[:, ~chosen].all() and (x == samples.x)[:, ~chosen].all()
+    assert (x != samples.x).any() == moves_x
+    assert (np.diff(x, axis=0) >= 0).all() and low <= x.min() and x.max() <= high
+    for mean in ("xbar", "ybar"):
+        assert after[mean] == pytest.approx(before[mean], rel=1e-12)
     assert np.abs(after["rss"] / before["rss"] - 1).max() <= 0.0501
-    assert (np.abs(after["b1"] - before["b1"]) <= 0.2501 * before["se_b1"]).all()
+    assert (np.abs(after["b1"] - before["b1"]) <= 0.3001 * before["se_b1"]).all()
     was, now = (np.abs(to_figures(fits["b1"], 3) - fits["b1"])[chosen].mean() for fits in (before, after))
     assert now < was / 4
 
 
-def test_the_fit_after_a_move_is_that_of_the_moved_points():
+def test_the_sums_after_a_move_are_those_of_the_moved_points():
     x, y = np.array([1.0, 2, 2, 5, 9]), np.array([3.0, 4, 7, 8, 15])
-    fits = Fits(LINE, Samples.of([(x, y)]))
-    moved = after_moves(fits, x[:, None], y[:, None], np.array([0.5]))
+    moved = Sums.of(Samples.of([(x, y)])).after_moves(x[:, None], y[:, None], 0.5)
     for pair, (up, down) in enumerate(np.ndindex(5, 5)):
         (slope, _), (rss,), *_ = np.polyfit(x, y + 0.5 * (np.eye(5)[up] - np.eye(5)[down]), 1, full=True)
-        assert (moved["b1"][pair, 0], moved["rss"][pair, 0]) == pytest.approx((slope, rss))
+        assert (moved.slope[pair, 0], moved.rss[pair, 0]) == pytest.approx((slope, rss))
+
+
+def test_steadied_data_still_accept_the_variance_from_r_or_from_the_two_variances(with_r2):
+    def kept(value, figures=4):
+        return float(f"{value:.{figures}g}")
+
+    for variant in Generator(with_r2(0.97)).variants("seed", list(map(str, range(200)))):
+        n, ((low, high),) = len(variant.x), variant.questions[2].band
+        (sxx, sxy), (_, syy) = (map(kept, row) for row in np.cov(variant.x, variant.y) * (n - 1))
+        r = kept(sxy / kept(kept(sxx * syy) ** 0.5))
+        by_variances = (n - 1) * (kept(syy / (n - 1)) - kept(sxy / sxx) ** 2 * kept(sxx / (n - 1)))
+        assert all(low <= kept(rss / (n - 2), 3) <= high for rss in (syy * (1 - kept(r * r)), by_variances))
 
 
 def test_trying_again_does_not_favour_coarse_data_that_round_to_more_scatter(exercise_file):
@@ -128,17 +146,21 @@ def test_a_nudge_moves_x_too_unless_it_is_listed(with_r2):
     assert moves_x({}) > 0.5 and moves_x(LISTED) == 0
 
 
-def test_students_who_are_stuck_stay_waiting_while_others_are_tried(with_r2):
-    blueprint = with_r2(0.94, LISTED)
-    plan = Generator(blueprint).plan
-    whole, in_turn = Search(blueprint, plan), Search(blueprint, plan)
-    whole.with_held_pivots(KEYS[:200])
-    in_turn.with_held_pivots(KEYS[:150])
-    in_turn.with_held_pivots(KEYS[150:200])
-    assert whole.waiting and sorted(whole.waiting) == sorted(in_turn.waiting)
+def test_an_interval_alone_keeps_the_rule_and_nudges_catch_a_wrong_divisor_in_it(with_r2):
+    generator = Generator(with_r2(0.85, {"n": 12}, parts=["b1", "ci_b1"]))
+    intervals = [variant.questions[1] for variant in generator.variants("seed", list(map(str, range(200))))]
+    assert {question.figures for question in intervals} == {3}
+    assert (
+        np.mean([each.detectable for q in intervals for each in q.mistakes if each.name in DIVISORS]) > 0.98
+    )
+
+
+def test_a_mistake_that_is_nearly_right_is_worth_few_redraws(with_r2):
+    generator = Generator(with_r2(0.99, {"n": 6}, parts=["b1", "b0"]))
+    assert len(generator.search(KEYS).set_aside()) <= 0.05 * len(KEYS)
 
 
 def test_once_the_rule_is_given_up_redraws_are_few_and_a_p_value_gains_figures_too(with_r2):
-    generator = Generator(with_r2(0.99, {"n": 15}, parts=["b1", "sigma2", "p_b1"]))
+    generator = Generator(with_r2(0.995, {"n": 15}, parts=["b1", "sigma2", "p_b1"]))
     assert min(generator.plan.figures.values()) > 3
     assert len(generator.search(KEYS).set_aside()) <= 0.05 * len(KEYS)

@@ -43,12 +43,12 @@ def bend_of(samples: Samples) -> Array:
 
 def _in_order(samples: Samples, values: Array) -> Callable[[Array | float], Array]:
     """Looks up the sorted values by a position from 0, which may fall between two."""
-    ordered = np.sort(np.where(samples.present, values, np.inf), axis=0)
+    ordered = samples.in_order(values)
 
     def at(position: Array | float) -> Array:
         position = position + np.zeros_like(samples.n)
         below, above = (samples.row(ordered, whole(position)) for whole in (np.floor, np.ceil))
-        return below + (above - below) * (position % 1)
+        return np.asarray(below + (above - below) * (position % 1))
 
     return at
 

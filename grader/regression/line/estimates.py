@@ -185,6 +185,8 @@ QUANTITIES = (
             Route("syy - sxy^2 / sxx", "hand"),
             Route("total((y - b0 - b1 * x)^2)", "hand", bound=from_residuals, closed_form=ABOUT_A_LINE),
             Route("syy - b1^2 * sxx", "hand"),
+            Route("syy * (1 - (sxy / sqrt(sxx * syy))^2)", "hand"),
+            Route("(n - 1) * (syy / (n - 1) - b1^2 * (sxx / (n - 1)))", "hand", afresh=True),
             Route("sigma2 * df", backward=True),
             Route("sigma^2 * df", backward=True),
             Route("syy - ss_regression", "hand", backward=True, in_passing="ss_regression"),
