@@ -1,5 +1,6 @@
 """What a student's data must achieve to be fair to mark."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,9 +16,8 @@ from grader.regression.samples import Mask
 # What a breach costs says what is worth doing about it, up to fresh pivots or more figures for an essential
 # guard. Each is more than all the lesser breaches can add up to.
 WORTH_A_NUDGE, WORTH_MANY_NUDGES, WORTH_A_REDRAW, ESSENTIAL = 1, 10**3, 10**6, 10**9
-# Mistakes that are nearly right cause redraws only while all redraws stay under the first share,
-# or their own under the second.
-REDRAW_BUDGET, OWN_BUDGET = 0.05, 0.015
+# The share of students who may be redrawn for guards that are not essential.
+REDRAW_BUDGET = 0.04
 # Trying again is hopeless for a mistake that passes more often than this.
 HOPELESS = {Weight.CLASSIC: 0.9, Weight.ORDINARY: 0.7, Weight.NEAR: 0.5}
 
@@ -29,6 +29,7 @@ class Guard:
     place: int  # among the part's mistakes
     however_rounded: bool = False
     cost: int = WORTH_A_NUDGE
+    essential: bool = False
 
     def breached(self, bands: PartBands) -> Mask:
         landing = bands.landings[self.place]
@@ -50,57 +51,54 @@ class Plan:
             bands = candidates.bands.of(task, self.figures[task.id])
             essential = ~bands.is_finite
             for guard in self.guards[task.id]:
-                cost += guard.cost % ESSENTIAL * guard.breached(bands)
-                essential |= guard.breached(bands) & (guard.cost >= ESSENTIAL)
+                cost += guard.cost * guard.breached(bands)
+                essential |= guard.breached(bands) & guard.essential
             cost += ESSENTIAL * essential
         return costs * plausible
 
 
 def guards_for(pilot: Candidates, figures: dict[str, int]) -> dict[str, list[Guard]]:
-    blueprint = pilot.blueprint
-    guards: dict[str, list[Guard]] = {name: [] for name in figures}
-    optional: list[tuple[Mask, str, Guard]] = []
-    redrawn = np.zeros(len(pilot.draws), dtype=bool)
-    for task in blueprint.numeric_tasks:
-        bands = pilot.bands.of(task, figures[task.id])
-        for place, landing in enumerate(bands.landings):
-            needed = _needed(pilot, task, place, bands)
-            guards[task.id] += needed
-            for guard in needed:
-                redrawn |= guard.breached(bands)
-            is_classic = weight_of(blueprint, task, landing.mistake) is Weight.CLASSIC
-            for however_rounded in (False, True)[len(needed) :]:
-                guard = Guard(place, however_rounded, WORTH_MANY_NUDGES if is_classic else WORTH_A_NUDGE)
-                optional.append((guard.breached(bands), task.id, guard))
-    # A classic mistake that is carried on mostly passes where it passed before, and one cure does for both.
-    with_classics, chosen = max(REDRAW_BUDGET, 1.5 * redrawn.mean()), np.zeros_like(redrawn)
-    budget = max(OWN_BUDGET, REDRAW_BUDGET - redrawn.mean())
-    for breached, name, guard in sorted(optional, key=lambda option: option[0].mean()):
-        is_classic = guard.cost == WORTH_MANY_NUDGES
-        if is_classic and (redrawn | breached).mean() <= min(with_classics, HOPELESS[Weight.CLASSIC]):
-            guards[name].append(replace(guard, cost=WORTH_A_REDRAW))
-        elif (chosen | breached).mean() <= budget:
-            chosen |= breached
-            guards[name].append(replace(guard, cost=WORTH_A_REDRAW))
-        elif breached.mean() <= HOPELESS[Weight.CLASSIC if is_classic else Weight.NEAR]:
-            guards[name].append(guard)
-    return guards
+    """Guards against all that is not hopeless. None but the essential ones is worth a redraw yet."""
+    return {
+        task.id: [
+            guard
+            for place in range(len(pilot.blueprint.mistakes_of(task)))
+            for guard in _against(pilot, task, place, figures[task.id])
+        ]
+        for task in pilot.blueprint.numeric_tasks
+    }
 
 
-def _needed(pilot: Candidates, task: Task, place: int, bands: PartBands) -> list[Guard]:
-    """The guards against a mistake that hold whatever they cost: none, one, or one for any rounding too."""
-    blueprint, landing = pilot.blueprint, bands.landings[place]
-    weight = weight_of(blueprint, task, landing.mistake)
-    # Rounding an interval's ends can move its width as far as a wrong divisor does.
-    if Weight.NEAR in (weight, landing.mistake.weight) or is_excused(blueprint, task, landing.mistake):
-        return []
-    is_classic = weight is Weight.CLASSIC
+def _against(pilot: Candidates, task: Task, place: int, figures: int) -> Iterator[Guard]:
+    blueprint, bands = pilot.blueprint, pilot.bands.of(task, figures)
+    mistake = bands.landings[place].mistake
+    weight = weight_of(blueprint, task, mistake)
+    # Rounding an interval's ends can move its width as far as a wrong divisor does, so that stays a near one.
+    is_essential = weight is mistake.weight is Weight.CLASSIC and not is_excused(blueprint, task, mistake)
     # By hand a classic mistake must always be caught, if need be by calling for more figures.
-    is_always = is_classic and is_small(blueprint)
-    at_best = pilot.bands.of(task, most_figures(blueprint)).landings[place] if is_always else landing
-    if at_best.passes.mean() > HOPELESS[weight]:
-        return []
-    needed = [Guard(place, cost=10 * WORTH_A_REDRAW + ESSENTIAL * is_classic)]
-    if is_classic and at_best.may_pass.mean() <= HOPELESS[weight]:
-        needed.append(Guard(place, however_rounded=True, cost=5 * WORTH_A_REDRAW + ESSENTIAL * is_always))
-    return needed
+    is_always = is_essential and is_small(blueprint)
+    at_best = pilot.bands.of(task, most_figures(blueprint)) if is_always else bands
+    cost = WORTH_A_NUDGE if weight is Weight.NEAR else WORTH_MANY_NUDGES
+    for guard in (Guard(place, False, 2 * cost, is_essential), Guard(place, True, cost, is_always)):
+        if guard.breached(at_best).mean() <= HOPELESS[weight]:
+            yield guard
+
+
+def with_redraws(plan: Plan, tries: Candidates, each: int, students: int) -> Plan:
+    """Makes guards worth a redraw, the weightiest first, for as long as that redraws few of these students.
+    `tries` has `each` columns for every one whose first draw breached a guard."""
+    bands = {task.id: tries.bands.of(task, plan.figures[task.id]) for task in tries.blueprint.numeric_tasks}
+    stuck = {
+        (name, guard): (guard.breached(bands[name]) | ~tries.plausible).reshape(-1, each).all(axis=1)
+        for name, guards in plan.guards.items()
+        for guard in guards
+    }
+    anyway = np.any([mask for (_, guard), mask in stuck.items() if guard.essential], axis=0)
+    redrawn = np.zeros(len(tries.draws) // each, dtype=bool)
+    guards: dict[str, list[Guard]] = {name: [] for name in plan.guards}
+    for name, guard in sorted(stuck, key=lambda key: (-key[1].cost, stuck[key].sum())):
+        more = redrawn | (stuck[name, guard] & ~anyway)
+        is_worth_it = more.sum() <= REDRAW_BUDGET * students
+        redrawn = more if is_worth_it else redrawn
+        guards[name].append(replace(guard, cost=guard.cost + WORTH_A_REDRAW * is_worth_it))
+    return replace(plan, guards=guards)

@@ -8,7 +8,7 @@ import numpy as np
 from grader.exercise.blueprint import BATCH_POINTS, Blueprint
 from grader.generate.candidates import Candidates
 from grader.generate.errors import HELD_ATTEMPTS
-from grader.generate.guards import ESSENTIAL, Plan
+from grader.generate.guards import ESSENTIAL, REDRAW_BUDGET, Plan, with_redraws
 from grader.generate.search import Search
 from grader.generate.streams import Draw, student_key
 
@@ -22,6 +22,7 @@ NOTICEABLY_BENT = 0.1
 TRIAL_SIZE, TRIAL_ROUNDS = 120, (1, 2, 5, 16, HELD_ATTEMPTS)
 # The long rounds take only so many: were more students stuck, the plan would fail anyway.
 MOST_TRIED_AGAIN = 30
+BUDGET_SIZE, BUDGET_NUDGES = 150, 2
 
 
 def _pilot_draws(students: range) -> list[Draw]:
@@ -74,6 +75,17 @@ def try_out(pilot: Candidates, plan: Plan, plausible_share: float) -> Trial:
         implausible=len(search.implausible) / len(keys),
         in_the_way=[task.id for task in blamed],
     )
+
+
+def budgeted(pilot: Candidates, plan: Plan) -> Plan:
+    """The plan, with redraws for as many guards as they can be spent on once nudges have failed."""
+    blueprint, students = pilot.blueprint, min(len(pilot.draws), BUDGET_SIZE)
+    breached = plan.costs(pilot).any(axis=0)
+    if blueprint.exercise.rows or breached.mean() <= REDRAW_BUDGET:
+        return with_redraws(plan, pilot, 1, len(pilot.draws))
+    needy = compress(pilot.draws[:students], breached)
+    nudged = [draw._replace(nudge=nudge) for draw in needy for nudge in range(BUDGET_NUDGES + 1)]
+    return with_redraws(plan, Candidates(blueprint, nudged), BUDGET_NUDGES + 1, students)
 
 
 def _is_tolerable(unfair: float, implausible: float) -> bool:

@@ -16,7 +16,7 @@ from grader.generate.figures import (
     most_figures,
 )
 from grader.generate.guards import Plan, guards_for
-from grader.generate.pilot import NOTICEABLY_BENT, STUCK_BUDGET, draw_pilot, try_out
+from grader.generate.pilot import NOTICEABLY_BENT, STUCK_BUDGET, budgeted, draw_pilot, try_out
 
 
 def make_plan(blueprint: Blueprint) -> Plan:
@@ -33,7 +33,7 @@ def make_plan(blueprint: Blueprint) -> Plan:
                 f"rounding moves {task.id} so far that wrong answers would pass. "
                 f"Raise sigma, {advice}, or ask for something else.",
             )
-    return plan
+    return budgeted(pilot, plan)
 
 
 def _fair_plan(pilot: Candidates, plausible_share: float) -> Plan:
