@@ -1,5 +1,6 @@
 """The Jinja environments, and the instructor's replacements for built-in templates."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
@@ -21,6 +22,8 @@ BUILT_IN = Path(str(files("grader.templates")))
 SUFFIXES = (".j2", ".css", ".yaml", ".typ")
 MAX_REPEATS = 10_000
 MOST_COMPILED = 2000
+# Most wording has no tag, and Jinja takes a millisecond to compile even that.
+_TAG = re.compile(r"\{[{%#]")
 _SAFE_ATTRIBUTES: dict[tuple[type, str], bool] = {}
 
 
@@ -146,10 +149,12 @@ class Templates:
         return environment
 
     def names_used(self, source: str) -> frozenset[str]:
-        return self._compile(source)[1]
+        return self._compile(source)[1] if _TAG.search(source) else frozenset()
 
     def word(self, source: str, context: Mapping[str, object]) -> Markdown:
         """Fill in a piece of wording. Inserted text stays text."""
+        if not _TAG.search(source):
+            return Markdown(source.strip())
         with allowance.afresh():
             return Markdown(self._compile(source)[0].render(context).strip())
 

@@ -36,7 +36,8 @@ Context = dict[str, object]
 def _faker() -> "Faker":
     from faker import Faker
 
-    return Faker("en_US", use_weighting=False)
+    providers = [f"faker.providers.{kind}" for kind in ("address", "company", "job", "person")]
+    return Faker("en_US", providers, use_weighting=False)
 
 
 def invent(names: Iterable[str], seed_of: Callable[[str], int]) -> Context:

@@ -16,7 +16,8 @@ from grader.generate.figures import (
     most_figures,
 )
 from grader.generate.guards import Plan, guards_for
-from grader.generate.pilot import NOTICEABLY_BENT, STUCK_BUDGET, budgeted, draw_pilot, try_out
+from grader.generate.pilot import draw_pilot
+from grader.generate.trial import NOTICEABLY_BENT, STUCK_BUDGET, try_out
 
 
 def make_plan(blueprint: Blueprint) -> Plan:
@@ -33,7 +34,7 @@ def make_plan(blueprint: Blueprint) -> Plan:
                 f"rounding moves {task.id} so far that wrong answers would pass. "
                 f"Raise sigma, {advice}, or ask for something else.",
             )
-    return budgeted(pilot, plan)
+    return plan
 
 
 def _fair_plan(pilot: Candidates, plausible_share: float) -> Plan:
@@ -45,14 +46,13 @@ def _fair_plan(pilot: Candidates, plausible_share: float) -> Plan:
     figures = {task.id: default if keeps_rule else figures_for(pilot, task) for task in tasks}
     while True:
         figures = fit_for_reuse(blueprint, figures)
-        plan = Plan(figures, guards_for(pilot, figures))
-        trial = try_out(pilot, plan, plausible_share)
+        trial = try_out(pilot, Plan(figures, guards_for(pilot, figures)), plausible_share)
         needy = [name for name in trial.in_the_way if figures[name] < most_figures(blueprint)]
         # Redraws that hold the pivots bias nothing, so any number of them is better than another rule.
         if trial.stuck <= STUCK_BUDGET or not needy:
             bent = trial.stuck + trial.implausible
             is_normal = not blueprint.exercise.rows and not blueprint.exercise.data.fault
-            return Plan(figures, plan.guards, bent * (is_normal and bent > NOTICEABLY_BENT))
+            return Plan(figures, trial.plan.guards, bent * (is_normal and bent > NOTICEABLY_BENT))
         if keeps_rule:
             # With the rule given up, every part that gains from another figure has it.
             needy = [task.id for task in tasks if task.id in needy or figures_for(pilot, task) > default]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial, reduce
+from itertools import groupby
+from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -127,6 +129,10 @@ def _written(task: Task, spans: Sequence[Range], figures: int, whole: bool) -> l
     ]
 
 
+def _shaped(span: Range, shape: tuple[int, ...]) -> Range:
+    return Range(*(np.broadcast_to(end, shape) for end in span))
+
+
 def _overlap(forms: Sequence[Facets], band: Facets) -> Mask:
     return reduce(np.logical_or, (reduce(np.logical_and, map(Range.meets, form, band)) for form in forms))
 
@@ -206,33 +212,35 @@ class Bands:
         exact = [self.fits.value(term) for term in terms]
         whole = self.fits.table[task.term.name].never_rounded
         derived = partial(self.blueprint.routes.derivation, answered=answered_before(self.blueprint, task))
+
+        def held(term: Term) -> Range:
+            return reach.held(derived(term))
+
         spans = [reach.found(derived(term)).clipped(*self.fits.table[term.name].domain) for term in terms]
         band = facets(task, spans, exact, figures, whole)
-        landings = []
-        for term, mistake in self.blueprint.mistakes_of(task):
-            place = terms.index(term)
-            wrong, wrong_span = self._made(
-                mistake, term, spans[place], lambda source: reach.held(derived(source))
-            )
-            values, wrong_spans = list(exact), list(spans)
-            values[place], wrong_spans[place] = wrong, wrong_span
-            recognised: list[Range | None] = [*facets(task, wrong_spans, values, figures, whole)]
+        landings: list[Landing] = []
+        for term, pairs in groupby(self.blueprint.mistakes_of(task), key=itemgetter(0)):
+            mistakes, place = [mistake for _, mistake in pairs], terms.index(term)
+            made = [self._made(mistake, term, spans[place], held) for mistake in mistakes]
+            # The mistakes lie along a first axis, so that one pass rounds them all.
+            wrong, *ends = np.array([(value, *span) for value, span in made]).swapaxes(0, 1)
+            values = [np.broadcast_to(value, wrong.shape) for value in exact]
+            found = [_shaped(span, wrong.shape) for span in spans]
+            kept_on = [_shaped(held(each), wrong.shape) for each in terms]
+            values[place], found[place], kept_on[place] = wrong, Range(*ends), Range(*ends)
+            loosely = kept_on if whole else list(map(partial(_with_spare, figures=figures), kept_on, values))
             # A wrong slope usually moves the intercept too, so there any intercept matches.
             first = int(task.kind == "equation" and place == 1)
-            recognised[:first] = [None] * first
-            possible = all_finite(recognised[first:])
-            loosely = [
-                span
-                if whole
-                else _with_spare(span if at == place else reach.held(derived(terms[at])), values[at], figures)
-                for at, span in enumerate(wrong_spans)
-            ]
+            recognised = facets(task, found, values, figures, whole)[first:]
+            possible = np.asarray(np.isfinite(recognised).all(axis=(0, 1)))
             passes, may_pass = (
                 possible
                 & _overlap([form[first:] for form in _written(task, results, figures, whole)], band[first:])
                 for results in ([Range.point(value) for value in values], loosely)
             )
-            landings.append(Landing(mistake, recognised, possible, passes, passes | may_pass))
+            for row, mistake in enumerate(mistakes):
+                own = [*[None] * first, *(Range(low[row], high[row]) for low, high in recognised)]
+                landings.append(Landing(mistake, own, possible[row], passes[row], (passes | may_pass)[row]))
         return PartBands(self.fits.answer(task.term), band, landings)
 
     def _made(self, mistake: Mistake, term: Term, found: Range, held: Holder) -> tuple[Array, Range]:
