@@ -164,3 +164,35 @@ def test_once_the_rule_is_given_up_redraws_are_few_and_a_p_value_gains_figures_t
     generator = Generator(with_r2(0.995, {"n": 15}, parts=["b1", "sigma2", "p_b1"]))
     assert min(generator.plan.figures.values()) > 3
     assert len(generator.search(KEYS).set_aside()) <= 0.05 * len(KEYS)
+
+
+def test_a_formula_that_often_equals_the_right_one_is_named_undetectable_and_not_redrawn(exercise_file):
+    # Around x̄ = 1, leaving x̄ unsquared changes next to nothing.
+    data = {"n": 14, "x": {"name": "u", "range": [0, 2], "decimals": 1}, "beta1": 0.1, "sigma": 1}
+    generator = Generator(Blueprint(load_exercise(exercise_file(data=data, parts=["se_b0"]))))
+    variants = generator.variants("seed", list(map(str, range(400))))
+    passing = {
+        each.name for variant in variants for each in variant.questions[0].mistakes if not each.detectable
+    }
+    assert "mean-not-squared" in passing and not passing & DIVISORS
+    assert len(generator.search(KEYS).set_aside()) <= 0.05 * len(KEYS)
+
+
+def test_a_rare_coincidence_that_no_nudge_cures_is_redrawn(with_r2):
+    generator = Generator(with_r2(0.8, {"x": {"name": "u", "range": [-60, 60]}, "beta0": 500}, parts=["b0"]))
+    variants = generator.variants("seed", list(map(str, range(400))))
+    mistakes = [each for variant in variants for each in variant.questions[0].mistakes]
+    assert all(each.detectable for each in mistakes if each.name == "mean-as-intercept")
+    assert 0 < len(generator.search(KEYS).set_aside()) <= 0.05 * len(KEYS)
+
+
+def test_fixed_data_ask_for_more_figures_where_honest_rounding_gives_a_wrong_divisor(exercise_file, tmp_path):
+    x, y = np.arange(1, 7), np.array([14, 24, 30, 47, 58, 67])
+    (sxx, sxy), (_, syy) = np.cov(x, y) * 5
+    honest, mistaken = (syy - round(sxy / sxx, 1) * sxy) / 4, (syy - sxy**2 / sxx) / 5
+    assert f"{honest:.3g}" == f"{mistaken:.3g}"
+    (tmp_path / "six.csv").write_text("u,crop\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
+    data = dict.fromkeys(("n", "beta0", "beta1", "sigma")) | {"file": "six.csv", "x": {"name": "u"}}
+    blueprint = Blueprint(load_exercise(exercise_file(data=data, parts=["b1", "sigma2"])))
+    slope, variance = Generator(blueprint).variants("seed", ["a"])[0].questions
+    assert slope.figures == variance.figures == 4 and mistaken < variance.band[0][0]
