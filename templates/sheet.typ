@@ -1,7 +1,9 @@
 // One student's sheet. `Sheets` in grader/course/printed_sheet.py says what `sheet` holds: never a key.
 #import "markup.typ": fitted, markup
 #import "page.typ": paper, soft, wash, whose, worth, wrappable
-#let sheet = json(sys.inputs.content)
+// The header and footer call this and do not use `sheet`: see `paper`.
+#let this-sheet() = json(sys.inputs.content)
+#let sheet = this-sheet()
 
 #let rule(weight) = table.hline(stroke: weight)
 
@@ -112,9 +114,9 @@
 
 #show: paper.with(
   sheet.paper, sheet.title + ": " + (sheet.student.name + " " + sheet.student.id).trim(),
-  header: (sheet.title, whose(sheet.student)),
+  header: () => (this-sheet().title, whose(this-sheet().student)),
   footer: () => (
-    [Variant #sheet.problems.map(problem => raw(problem.code)).join(" · ")],
+    [Variant #this-sheet().problems.map(problem => raw(problem.code)).join(" · ")],
     {
       let (now, last) = (here().page(), counter(page).final().at(0))
       [#if now < last [#strong[Continued]#h(1.5em)]Page #now of #last]

@@ -100,6 +100,17 @@ def test_every_student_starts_on_a_fresh_sheet_of_paper(build, out, parts, each)
     assert re.findall(r"\bp\d+", " ".join(first)) == [f"p{at}" for at in range(parts)]
 
 
+def test_layout_that_is_reused_names_no_other_student(build, out):
+    parts = [{"ask": "prediction", "at": 10 + at, "id": f"p{at}"} for at in range(14)]
+    students = build(printing.MOST_THREADS + 1, parts=parts).record.students
+    marks = {mark for each in students for mark in (each.student.id, each.variants[0].code)}
+    for each in students:
+        path = out / printing.sheet_file(each)
+        assert PdfReader(path).metadata.title.endswith(each.student.id)
+        own = {each.student.id, each.variants[0].code}
+        assert [{mark for mark in marks if mark in page} for page in pages(path)] == [own, own]
+
+
 def test_a_long_table_prints_every_row(build, out):
     built = build(data={"n": 185}, paper="letter", show=["table", "r-output", "anova"])
     variant, sheet = built.record.students[0].variants[0], text(out / "students/s001/sheet.pdf")
