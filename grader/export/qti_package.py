@@ -19,9 +19,10 @@ from grader.render.html import Maths, Pages
 
 # Half as fine again as a CSS pixel: sharp enough on a phone, and 20 to 30 kB a plot.
 PIXELS_PER_INCH = 144
-MOST_PLOTS_WAITING = 16
+# Enough to keep the painters busy while the next group's solutions are worked out.
+MOST_PLOTS_WAITING = 128
 
-_AS_PAGE = b'#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes(sys.inputs.svg), format: "svg")'
+_AS_PAGE = '#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes("{}"), format: "svg")'
 
 
 def package_ident(record: Record) -> str:
@@ -91,9 +92,9 @@ class Package:
             import typst
 
             self._painter.compiler = typst.Compiler()
-        png: bytes = self._painter.compiler.compile(
-            _AS_PAGE, format="png", ppi=PIXELS_PER_INCH, sys_inputs={"svg": svg}
-        )
+        # As a string in the source, since Typst builds its library afresh for new `sys_inputs`.
+        page = _AS_PAGE.format(svg.replace("\\", "\\\\").replace('"', '\\"'))
+        png: bytes = self._painter.compiler.compile(page.encode(), format="png", ppi=PIXELS_PER_INCH)
         return png
 
 

@@ -237,6 +237,18 @@ def test_authors_text_stays_text(issue, zipped, awkward_exercise):
     assert any("sigma2, pick" in note for note in exported.notes)
 
 
+def test_a_plots_title_cannot_act_as_typst(issue, zipped, exercise_file):
+    def picture(label):
+        x = {"name": "rain", "label": label, "range": [5, 45], "decimals": 0}
+        archive, _ = zipped(
+            issue([exercise_file(data={"x": x}, show=["table", "plot"])], 1), "canvas", plots=True
+        )
+        (png,) = (archive.read(name) for name in archive.namelist() if name.endswith(".png"))
+        return png
+
+    assert picture(r'\u{41} ") #panic() {}') != picture('A ") #panic() {}')
+
+
 def one_item(issue, zipped, path):
     record = issue([path], 1)
     archive, exported = zipped(record, "canvas")
