@@ -30,6 +30,9 @@ def with_figures(number: float, figures: int) -> str:
     return f"{mantissa}e{int(power)}"
 
 
+_SYMBOL = re.compile(r"[^\W\d]\d?")
+
+
 @dataclass(frozen=True)
 class Named:
     """A variable as wording sees it."""
@@ -46,7 +49,7 @@ class Named:
         singular = (not new_unit and variable.singular) or _singular(unit)
         label = variable.label or variable.name
         # Wording puts "the" before a label, which does not suit a bare symbol.
-        label = f"value of {label}" if re.fullmatch(r"[^\W\d]\d?", label) else label
+        label = f"value of {label}" if _SYMBOL.fullmatch(label) else label
         return cls(variable.name, label, unit, singular, bool(variable.transform))
 
     def __str__(self) -> str:
@@ -65,7 +68,7 @@ class Named:
     def title(self) -> str:
         """For a column or an axis, such as `Birth weight (kg)`."""
         label = self.label if self.label[1:2].isupper() else self.label[:1].upper() + self.label[1:]
-        label = self.name if self.label == f"value of {self.name}" else label
+        label = self.name if self.label == f"value of {self.name}" and _SYMBOL.fullmatch(self.name) else label
         return f"{label} ({self.unit})" if self.unit else label
 
     @property

@@ -12,6 +12,7 @@ from lxml import etree
 
 from grader.audit import simulated_answers
 from grader.errors import GraderError
+from grader.export.qti21_markup import as_qti
 from grader.marking.marker import Marker
 from grader.marking.reading import read
 from grader.render.html import HtmlMarkdown
@@ -166,6 +167,18 @@ def test_a_template_that_is_not_xml_is_refused(issue, zipped, exercise_file, tmp
     (tmp_path / "own/quiz-solution.html.j2").write_text("<p>Open<br>", encoding="utf-8")
     with pytest.raises(GraderError, match=r"quiz-solution\.html\.j2.*Close every tag"):
         zipped(issue([exercise_file()], 1, tmp_path / "own"), "qti21")
+
+
+def test_markup_is_cut_down_and_its_text_kept():
+    given = (
+        '<figure class="c">a &lt;b&gt; &amp;amp;&nbsp;<img alt="&quot;&lt;&amp;" style="s"/>&amp;</figure>'
+        '<math xmlns="http://www.w3.org/1998/Math/MathML"><mrow displaystyle="true"><mrow/></mrow></math>'
+    )
+    assert as_qti(given, "own") == (
+        '<div><div>a &lt;b&gt; &amp;amp;\xa0<img alt="&quot;&lt;&amp;" />&amp;</div>'
+        '<math xmlns="http://www.w3.org/1998/Math/MathML"><mstyle displaystyle="true"><mrow /></mstyle>'
+        "</math></div>"
+    )
 
 
 @pytest.mark.shared

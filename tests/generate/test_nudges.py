@@ -179,7 +179,9 @@ def test_a_formula_that_often_equals_the_right_one_is_named_undetectable_and_not
 
 
 def test_a_rare_coincidence_that_no_nudge_cures_is_redrawn(with_r2):
-    generator = Generator(with_r2(0.8, {"x": {"name": "u", "range": [-120, 120]}, "beta0": 500}, parts=["b0"]))
+    generator = Generator(
+        with_r2(0.8, {"x": {"name": "u", "range": [-120, 120]}, "beta0": 500}, parts=["b0"])
+    )
     variants = generator.variants("seed", list(map(str, range(400))))
     mistakes = [each for variant in variants for each in variant.questions[0].mistakes]
     assert all(each.detectable for each in mistakes if each.name == "mean-as-intercept")

@@ -12,6 +12,8 @@ from scipy import stats
 
 from grader.exercise.blueprint import Blueprint
 from grader.exercise.loading import built_in_names, load_exercise
+from grader.exercise.schema import Variable
+from grader.exercise.variables import Named
 from grader.generate.variants import Generator
 from grader.marking.marker import Marker
 from grader.render.problem import Presenter
@@ -183,3 +185,10 @@ def test_steps_with_powers_of_ten_reproduce(exercise_file):
     data = {"x": {"name": "u", "range": [1e9, 9e9]}, "y": {"name": "v"}, "beta0": 1e10, "sigma": 2e9}
     *_, solutions = worked(exercise_file(data=data, parts=["b1", "rss", "se_b1"]), 4)
     assert redo_steps(solutions) >= 4 * 5
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "title"), [("y", "", "y"), ("sales", "value of sales", "Value of sales")]
+)
+def test_only_a_bare_symbol_stands_alone_as_a_title(name, label, title):
+    assert Named.of(Variable(name=name, label=label)).title == title
