@@ -41,6 +41,7 @@ def as_qti(fragment: str, source: str) -> Markup:
             "Close every tag, as in <br />, and quote every attribute."
         ) from error
     for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
         if element.tag == "figure":
             element.tag = "div"
         elif element.tag == "mrow" and "displaystyle" in element.attrib:
