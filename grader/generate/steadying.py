@@ -19,6 +19,8 @@ from grader.regression.samples import Array, Mask, Samples
 HARMLESS = 0.4
 # The slope moves by at most this many standard errors, and RSS by at most this share.
 SLOPE_LEEWAY, RSS_LEEWAY = 0.3, 0.05
+# The sway that using all of it must save. Otherwise students with the same x crowd onto a few slopes.
+STRAY_COST = 1.0
 SPREADS_TRIED, SLOPES_TRIED, MOVES_TRIED = 4, 5, 12
 # To miss the intended RSS matters less than to miss Sxy, which settles the slope.
 RSS_WEIGHT = 0.15
@@ -114,7 +116,7 @@ class _Steadying:
         near, sways = strays <= 1, np.full(strays.shape, np.inf)
         *each, sizes = (values[near] for values in np.broadcast_arrays(*sums, n))
         sways[near] = sway(self.blueprint, Sums(*each), sizes)
-        best = (np.clip(sways, HARMLESS, 1e6) + 1e-6 * np.fmin(strays, 1e9)).argmin(axis=0)
+        best = (np.clip(sways, HARMLESS, 1e6) + STRAY_COST * np.fmin(strays, 1e9)).argmin(axis=0)
         return best, self.drawn.row(sways, best)
 
 

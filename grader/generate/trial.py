@@ -6,16 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.generate.candidates import Candidates
-from grader.generate.errors import HELD_ATTEMPTS
 from grader.generate.guards import ESSENTIAL, REDRAW_BUDGET, Plan, with_redraws
 from grader.generate.pilot import pilot_draws
-from grader.generate.search import Search
+from grader.generate.search import HELD_ROUNDS, Search
 
 # The shares of students that may need more scatter, or fresh pivots, before σ̂² is noticeably biased.
 STRETCH_BUDGET, STUCK_BUDGET = 0.12, 0.05
+# The share by which that scatter may raise the mean of σ̂².
+MOST_BIAS = 0.02
 # Fresh pivots for more than this share of students earn a warning.
 NOTICEABLY_BENT = 0.1
-TRIAL_SIZE, NUDGES_TRIED, REDRAW_ROUNDS = 120, 2, (1, 4, 16, HELD_ATTEMPTS)
+TRIAL_SIZE, NUDGES_TRIED = 120, 2
 # The longer rounds take only so many: were more students stuck, the plan would fail anyway.
 MOST_TRIED_AGAIN = 30
 
@@ -53,7 +54,7 @@ def _redrawn(search: Search, trial: Trial, students: int, parts: list[str]) -> T
     def so_far() -> Trial:
         return Trial(trial.plan, len(search.unfair()) / students, len(search.implausible) / students, [])
 
-    for attempts in pairwise(REDRAW_ROUNDS):
+    for attempts in pairwise(HELD_ROUNDS):
         search.redraw(
             search.implausible + search.unfair()[: MOST_TRIED_AGAIN if attempts[0] > 1 else None], attempts
         )
@@ -61,9 +62,11 @@ def _redrawn(search: Search, trial: Trial, students: int, parts: list[str]) -> T
             return so_far()
     breaches = (np.array([search.best[key].by_part for key in search.unfair()]) >= ESSENTIAL).sum(axis=0)
     blamed = list(compress(parts, breaches >= breaches.max() / 2)) if breaches.any() else []
-    if STUCK_BUDGET < so_far().stuck <= STRETCH_BUDGET:
+    held, stretched = so_far(), [key for key in search.unfair() if key in search.first]
+    if STUCK_BUDGET < held.stuck <= STRETCH_BUDGET:
         search.add_scatter()
-    return so_far()._replace(in_the_way=blamed)
+    bias = sum(search.best[key].scatter - search.first[key].scatter for key in stretched) / students
+    return (held if bias > MOST_BIAS else so_far())._replace(in_the_way=blamed)
 
 
 def _is_tolerable(trial: Trial) -> bool:

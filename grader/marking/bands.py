@@ -6,13 +6,14 @@ from decimal import Decimal
 from functools import partial, reduce
 from itertools import groupby
 from operator import itemgetter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from grader.exercise.blueprint import Blueprint, Task
 from grader.exercise.schema import Part
 from grader.exercise.variant import Ends, Question
+from grader.marking.leeway import LenientReach, grown
 from grader.marking.reach import Holder, Reach, printed_ranges
 from grader.regression.fits import Fits
 from grader.regression.formula import parse
@@ -133,8 +134,16 @@ def _shaped(span: Range, shape: tuple[int, ...]) -> Range:
     return Range(*(np.broadcast_to(end, shape) for end in span))
 
 
-def _overlap(forms: Sequence[Facets], band: Facets) -> Mask:
-    return reduce(np.logical_or, (reduce(np.logical_and, map(Range.meets, form, band)) for form in forms))
+class Written(NamedTuple):
+    """Some mistakes, one in each row, in each form that they can be written in."""
+
+    forms: list[Facets]
+    possible: Mask
+    first: int  # the facets before this one match anything
+
+    def accepted_by(self, band: Facets) -> Mask:
+        each = (map(Range.meets, form[self.first :], band[self.first :]) for form in self.forms)
+        return self.possible & reduce(np.logical_or, (reduce(np.logical_and, meets) for meets in each))
 
 
 @dataclass(frozen=True)
@@ -155,6 +164,11 @@ class PartBands:
     key: list[Array]
     band: Facets
     landings: list[Landing]
+    written: list[Written]
+
+    def passing(self, band: Facets) -> Array:
+        """How many mistakes this band would accept, as worked exactly and as rounded along the way."""
+        return sum((each.accepted_by(band).sum(axis=0) for each in self.written), np.zeros_like(self.key[0]))
 
     @property
     def is_finite(self) -> Mask:
@@ -172,6 +186,7 @@ class Bands:
         self.blueprint, self.fits = blueprint, fits
         self._printed = printed_ranges(blueprint, fits)
         self._reaches: dict[int, Reach] = {}
+        self._lenient: dict[int, Reach] = {}
         self._parts: dict[tuple[Task, int], PartBands] = {}
 
     def reach(self, figures: int) -> Reach:
@@ -186,6 +201,17 @@ class Bands:
         return self._parts[task, figures]
 
     def issued(self, task: Task, figures: int) -> PartBands:
+        """The bands that students get: with leeway by hand, where there is room for it."""
+        bands = self._insisted_on(task, figures)
+        if not self.blueprint.by_hand:
+            return bands
+        if figures not in self._lenient:
+            self._lenient[figures] = LenientReach(self.blueprint, self.fits, figures, self._printed)
+        with np.errstate(all="ignore"):
+            wider = list(map(hull, bands.band, self._reached(task, self._lenient[figures])[1]))
+            return replace(bands, band=grown(bands.band, wider, bands.passing, figures + 2))
+
+    def _insisted_on(self, task: Task, figures: int) -> PartBands:
         """Extra figures are insisted on only for the data sets that need them."""
         strict, usual = self.of(task, figures), self.of(task, self.blueprint.exercise.figures)
         if strict is usual:
@@ -204,20 +230,29 @@ class Bands:
             )
             for loose, tight in pairs
         ]
-        return PartBands(strict.key, list(map(either, usual.band, strict.band)), landings)
+        return replace(strict, band=list(map(either, usual.band, strict.band)), landings=landings)
+
+    def _reached(self, task: Task, reach: Reach) -> tuple[list[Range], Facets]:
+        """What each of a part's numbers can come out as, and the band for them."""
+        assert task.term
+        table, terms = self.fits.table, self.blueprint.needed_by(task)
+        derived = partial(self.blueprint.routes.derivation, answered=answered_before(self.blueprint, task))
+        spans = [reach.found(derived(term)).clipped(*table[term.name].domain) for term in terms]
+        exact = [self.fits.value(term) for term in terms]
+        return spans, facets(task, spans, exact, reach.figures, table[task.term.name].never_rounded)
 
     def _derive(self, task: Task, figures: int) -> PartBands:
         assert task.term
         reach, terms = self.reach(figures), self.blueprint.needed_by(task)
         exact = [self.fits.value(term) for term in terms]
         whole = self.fits.table[task.term.name].never_rounded
-        derived = partial(self.blueprint.routes.derivation, answered=answered_before(self.blueprint, task))
+        answered = answered_before(self.blueprint, task)
 
         def held(term: Term) -> Range:
-            return reach.held(derived(term))
+            return reach.held(self.blueprint.routes.derivation(term, answered))
 
-        spans = [reach.found(derived(term)).clipped(*self.fits.table[term.name].domain) for term in terms]
-        band = facets(task, spans, exact, figures, whole)
+        spans, band = self._reached(task, reach)
+        written: list[Written] = []
         landings: list[Landing] = []
         for term, pairs in groupby(self.blueprint.mistakes_of(task), key=itemgetter(0)):
             mistakes, place = [mistake for _, mistake in pairs], terms.index(term)
@@ -233,15 +268,13 @@ class Bands:
             first = int(task.kind == "equation" and place == 1)
             recognised = facets(task, found, values, figures, whole)[first:]
             possible = np.asarray(np.isfinite(recognised).all(axis=(0, 1)))
-            passes, may_pass = (
-                possible
-                & _overlap([form[first:] for form in _written(task, results, figures, whole)], band[first:])
-                for results in ([Range.point(value) for value in values], loosely)
-            )
+            for results in ([Range.point(value) for value in values], loosely):
+                written.append(Written(_written(task, results, figures, whole), possible, first))
+            passes, may_pass = (each.accepted_by(band) for each in written[-2:])
             for row, mistake in enumerate(mistakes):
                 own = [*[None] * first, *(Range(low[row], high[row]) for low, high in recognised)]
                 landings.append(Landing(mistake, own, possible[row], passes[row], (passes | may_pass)[row]))
-        return PartBands(self.fits.answer(task.term), band, landings)
+        return PartBands(self.fits.answer(task.term), band, landings, written)
 
     def _made(self, mistake: Mistake, term: Term, found: Range, held: Holder) -> tuple[Array, Range]:
         fits = self.fits

@@ -100,6 +100,8 @@ class Quantity:
     dimension: tuple[int, int] = (0, 0)
     domain: tuple[float, float] = (-inf, inf)
     never_rounded: bool = False
+    # A formula for the term that is subtracted to find it, weighted by how often its inputs enter.
+    cancelling: str | None = None
     # A formula for how far rounding may move it before the sheet's "keep it unrounded" is broken.
     rounding_limit: str | None = None
     # Zero is an ordinary value for it, and does not make later work trivial.

@@ -98,6 +98,7 @@ QUANTITIES = (
         "b0",
         r"\hat{\beta}_0",
         (Route("ybar - b1 * xbar", "paper"), Route("t_b0 * se_b0", backward=True)),
+        cancelling="b1 * xbar",
         dimension=(1, 0),
         may_be_zero=True,
         mistakes=(
@@ -193,6 +194,7 @@ QUANTITIES = (
             Route("syy * (1 - r2)", "hand", backward=True, in_passing="r2"),
             Route("syy * (1 - r^2)", "hand", backward=True, in_passing="r"),
         ),
+        cancelling="1.5 * ss_regression",
         measure=_residual_squares,
         uses=("xbar", "ybar", "b1"),
         dimension=(2, 0),
