@@ -32,6 +32,7 @@ from grader.exercise.variant import Variant
 EXERCISE, STUDENTS_A_SECOND, MOST_STUDENTS = "birth-weight", 50, 2_000
 FAULTS = {None: 60, 500: 10, 503: 5, 409: 10, 401: 2, "silence": 4, "late": 4, "lost reply": 5}
 LONGEST_WAIT = 300
+REPORT_SECONDS = 60  # how often an open page says that it is open
 
 
 class Server:
@@ -92,7 +93,8 @@ class Server:
 
             connection = sqlite3.connect(self.home / "grader.sqlite3")
         try:
-            return connection.execute(query).fetchall()
+            with connection:
+                return connection.execute(query).fetchall()
         finally:
             connection.close()
 
@@ -103,14 +105,20 @@ class Class:
     def __init__(self, server: Server, lms: MockLms, size: int, attempts: int) -> None:
         self.server, self.lms, browser = server, lms, server.browser
         lms.register(browser, server.admin("invite", lms.url))
-        link = lms.add_link(browser, EXERCISE, attempts=str(attempts))
-        self.staff_page = lms.launch(browser, "teacher", "Instructor", link)
+        self.link = link = lms.add_link(browser, EXERCISE, attempts=str(attempts))
         self.names = [f"u{number}" for number in range(size)]
         with ThreadPoolExecutor(4) as pool:
             pages = pool.map(lambda name: lms.launch(browser, name, claims=link), self.names)
             self.pages = dict(zip(self.names, pages, strict=True))
         ((self.id, rules),) = server.rows(
             "SELECT id, rules FROM homework_assignment ORDER BY id DESC LIMIT 1"
+        )
+        # Each student's page holds this, and sends it with every form.
+        self.proofs = dict(
+            server.rows(
+                "SELECT student, proof FROM homework_visit JOIN homework_work ON work_id = homework_work.id "
+                f"WHERE assignment_id = {self.id}"
+            )
         )
         (blueprint,) = msgspec.json.decode(rules, type=Record).blueprints()
         stored = dict(
@@ -129,6 +137,10 @@ class Class:
                     {f"{EXERCISE}.{part}": text + " " * attempt for part, text in own.items()}
                 )
 
+    def form(self, name: str, attempt: int) -> dict[str, str]:
+        typed = {f"answer.{part}": text for part, text in self.answers[name][attempt].items()}
+        return typed | {"do": "submit", "proof": self.proofs[name]}
+
     def missing(self, acknowledged: list[tuple[str, int]]) -> tuple[int, int]:
         """How many acknowledged submissions are not stored as typed, and how many are stored twice."""
         rows = self.server.rows(
@@ -144,7 +156,8 @@ class Class:
         end = time.monotonic() + LONGEST_WAIT
         while self.server.rows("SELECT 1 FROM homework_score WHERE is_waiting") and time.monotonic() < end:
             time.sleep(0.25)
-        table = self.server.browser.get(self.staff_page.replace("?", "grades.csv?")).text
+        staff_page = self.lms.launch(self.server.browser, "teacher", "Instructor", self.link)
+        table = self.server.browser.get(staff_page.replace("?", "grades.csv?")).text
         rows = list(csv.DictReader(table.removeprefix("\ufeff").splitlines()))
         assert len(rows) == len(self.names)
         return sum(
@@ -157,22 +170,19 @@ class Class:
         )
 
 
-def as_form(answers: dict[str, str]) -> dict[str, str]:
-    return {f"answer.{part}": text for part, text in answers.items()} | {"do": "submit"}
-
-
-async def _submit(port: int, path: str, form: dict[str, str], due: float) -> float:
-    """Milliseconds from when the student meant to click until the page that follows has arrived."""
+async def _post(port: int, path: str, form: dict[str, str], due: float, statuses: tuple[int, ...]) -> float:
+    """Milliseconds from when the form was meant to go until its reply, or the page that follows, has come."""
     await asyncio.sleep(due - time.perf_counter())
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    for method, body, status in (("POST", urlencode(form), " 303 "), ("GET", "", " 200 ")):
+    for status, (method, body) in zip(statuses, (("POST", urlencode(form)), ("GET", "")), strict=False):
         writer.write(
             f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n"
             f"Content-Type: application/x-www-form-urlencoded\r\n\r\n{body}".encode()
         )
         head = (await reader.readuntil(b"\r\n\r\n")).decode()
-        await reader.readexactly(int(re.search(r"Content-Length: (\d+)", head)[1]))
-        if status not in head[:14]:
+        if length := re.search(r"Content-Length: (\d+)", head):
+            await reader.readexactly(int(length[1]))
+        if f" {status} " not in head[:14]:
             raise OSError(head.partition("\r")[0])
         path = location[1] if (location := re.search(r"Location: (\S+)", head)) else path
     writer.close()
@@ -184,24 +194,35 @@ def rush(server: Server, size: int) -> bool:
 
     async def everyone() -> list[float | BaseException]:
         start, chance = time.perf_counter() + 0.5, random.Random(1)
-        clicks = (
-            _submit(server.port, path, as_form(group.answers[name][0]), start + chance.uniform(0, seconds))
+        clicks = [
+            _post(server.port, path, group.form(name, 0), start + chance.uniform(0, seconds), (303, 200))
             for name, path in group.pages.items()
-        )
-        return await asyncio.gather(*(asyncio.wait_for(each, 90) for each in clicks), return_exceptions=True)
+        ]
+        reports = [
+            _post(server.port, "/homework/still-open/", {"proof": proof}, start + due, (204,))
+            for proof in group.proofs.values()
+            if (due := chance.uniform(0, REPORT_SECONDS)) < seconds
+        ]
+        sent = (asyncio.wait_for(each, 90) for each in clicks + reports)
+        return await asyncio.gather(*sent, return_exceptions=True)
 
     with MockLms() as lms, server:
         group = Class(server, lms, size, 1)
-        times = [each for each in asyncio.run(everyone()) if isinstance(each, float)]
+        # The worst case: every visit has been silent for so long that its next request must be written down.
+        server.rows("UPDATE homework_visit SET seen = '2000-01-01 00:00:00' RETURNING id")
+        replies = asyncio.run(everyone())
+        times = [each for each in replies[:size] if isinstance(each, float)]
+        errors = sum(not isinstance(each, float) for each in replies)
         ended = time.monotonic()
         (lost, _), wrong = group.missing([(name, 0) for name in group.names]), group.disagreeing()
         drained = time.monotonic() - ended
     print(f"Rush: {size:,} students in {seconds:g} s, each a submission and the page after it")
+    print(f"  meanwhile {len(replies) - size:,} open pages reported")
     print(f"  median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
     print(f"  95% under {statistics.quantiles(times, n=20)[-1]:.0f} ms   target 300 ms")
     print(f"  the LMS had every score {drained:.0f} s after the last reply")
-    print(f"  errors {size - len(times)}, lost {lost}, LMS grades that differ {wrong}   target 0")
-    return not (size - len(times) or lost or wrong)
+    print(f"  errors {errors}, lost {lost}, LMS grades that differ {wrong}   target 0")
+    return not (errors or lost or wrong)
 
 
 class Survived(NamedTuple):
@@ -222,10 +243,10 @@ def survive(
     end = time.monotonic() + LONGEST_WAIT
 
     def work(name: str) -> None:
-        for at, answers in enumerate(group.answers[name]):
+        for at in range(len(group.answers[name])):
             while (name, at) not in acknowledged and time.monotonic() < end:
                 try:
-                    if server.browser.post(group.pages[name], as_form(answers)).status_code != 303:
+                    if server.browser.post(group.pages[name], group.form(name, at)).status_code != 303:
                         return
                     acknowledged.append((name, at))
                 except requests.RequestException:

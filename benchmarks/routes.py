@@ -137,6 +137,8 @@ def homework(case: Case, lms: MockLms, link: dict[str, Any], staff: Callable[[st
     case.time("student: first launch", lambda: lms.launch(browser, f"new{next(numbers)}", claims=link))
     case.time("student: later launch", lambda: lms.launch(browser, "s0", claims=link))
     case.route("student: page", own)
+    proof = re.search(r'name="proof" value="(.*?)"', browser.get(own).text)[1]
+    case.route("student: the page is still open", "/homework/still-open/", {"proof": proof})
     case.route("student: save a draft", own, {"answer.kiln.b1": "0.4"})
     case.time("student: submit", lambda: browser.post(own, {"do": "submit", "answer.kiln.b1": next(numbers)}))
     case.route("instructor: terms", staff(""), TERMS | {"release": "now"}, runs=1)
@@ -188,7 +190,8 @@ def measure(label: str) -> dict[str, tuple[float, float | None]]:
             submit_for_all(record, int(page.split("/")[2]))
 
             def staff(path: str) -> str:
-                return page.replace("?", f"{path}?")
+                # Afresh, as a visit would lapse during a slow step.
+                return lms.launch(browser, "teacher", "Instructor", link).replace("?", f"{path}?")
 
             practice(case, record)
             regrade(case, lms.launch(browser, "s0", claims=link), staff)

@@ -23,7 +23,14 @@ _PAGES = pages_for(TEMPLATES)
 # Each is one request, joined from these templates.
 ASSETS = {
     "site.css": ("text/css", "page.css", "practice/style.css", "web/site.css", "web/graded.css"),
-    "site.js": ("text/javascript", "practice/copy.js", "web/changes.js", "web/answers.js", "web/graded.js"),
+    "site.js": (
+        "text/javascript",
+        "practice/copy.js",
+        "web/changes.js",
+        "web/answers.js",
+        "web/graded.js",
+        "web/visit.js",
+    ),
     "icon.svg": ("image/svg+xml", "web/icon.svg"),
 }
 

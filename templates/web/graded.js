@@ -16,17 +16,22 @@
   const TIMEOUT_MS = 15000;
   let queue = Promise.resolve();
   let timer;
-  let isUnsaved = false;
+  let isWaiting = false;
+  let isCutOff = false;
+  let isHeld = false;
 
   async function exchange() {
-    if (!isUnsaved) return;
-    isUnsaved = false;
+    if (!isWaiting) return;
+    isWaiting = false;
     const body = new URLSearchParams(new FormData(form));
     const headers = { "X-Changes-Only": "1" };
     const response = await fetch(form.action, { method: "POST", body, headers, keepalive: true, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    if (response.status === 409 || response.status === 403) return say(form.dataset.closed, true);
+    isCutOff = false;
+    if ([403, 404, 409].includes(response.status)) return say(form.dataset.closed, true);
     await showChanges(response);
-    if (!isUnsaved) say(form.dataset.saved);
+    if (isWaiting) return;
+    delete form.dataset.unsaved;
+    say(isHeld ? form.dataset.back : form.dataset.saved, isHeld);
   }
 
   function say(text, failed = false) {
@@ -36,19 +41,23 @@
 
   // One request at a time, so that an older draft never lands after a newer one.
   function save() {
-    queue = queue.then(exchange).catch(() => {
-      say(form.dataset.failed, true);
+    queue = queue.then(exchange).catch((error) => {
+      isCutOff = error instanceof TypeError;
+      say(isHeld ? form.dataset.held : form.dataset.failed, true);
       saveAfter(RETRY_MS);
     });
+    return queue;
   }
 
   function saveAfter(delay) {
-    isUnsaved = true;
+    isWaiting = true;
     clearTimeout(timer);
     timer = setTimeout(save, delay);
   }
 
   form.addEventListener("input", () => {
+    form.dataset.unsaved = "";
+    isHeld &&= isCutOff;
     if (status.className !== "failed") say("");
     saveAfter(PAUSE_MS);
   });
@@ -57,6 +66,23 @@
     event.preventDefault();
     saveAfter(0);
   });
-  form.addEventListener("submit", () => (isUnsaved = false));
   document.addEventListener("visibilitychange", () => document.hidden && save());
+  addEventListener("beforeunload", (event) => {
+    if (isCutOff && "unsaved" in form.dataset) event.preventDefault();
+  });
+
+  // Signing out, or sending the form with no connection, would lose what was typed, so that is saved first.
+  let isChecked = false;
+  document.addEventListener("submit", async (event) => {
+    const isAtRisk = event.target === form ? isCutOff || !navigator.onLine : "unsaved" in form.dataset;
+    if (isChecked || !isAtRisk) return void (isWaiting = false);
+    event.preventDefault();
+    isWaiting = true;
+    await save();
+    isHeld = isCutOff;
+    if (isHeld) return say(form.dataset.held, true);
+    isChecked = true;
+    event.target.requestSubmit(event.submitter);
+    isChecked = false;
+  });
 })();

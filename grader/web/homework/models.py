@@ -125,6 +125,22 @@ class Issued(models.Model):
     variants = models.BinaryField()
 
 
+class Visit(models.Model):
+    """A student's has a `work`, a launched instructor's a `course`, and a login's neither."""
+
+    key = models.CharField(max_length=64, unique=True)
+    proof = models.CharField(max_length=64, unique=True, default=new_key)
+    work = models.ForeignKey(Work, models.CASCADE, null=True)
+    course = models.ForeignKey(Course, models.CASCADE, null=True)
+    linking = models.BinaryField(default=b"null")  # the LMS's request to pick content
+    person = models.CharField(max_length=64)  # a digest
+    browser = models.CharField(max_length=64, default="", db_index=True)  # a digest of its cookie
+    is_settled = models.BooleanField(default=False)
+    needs_cookie = models.BooleanField(default=False)
+    seen = models.DateTimeField(default=timezone.now)
+    ends = models.DateTimeField(db_index=True)
+
+
 class Erased(models.Model):
     """Keeps a folder's roster from bringing an erased student back."""
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from grader.web import pages
-from grader.web.homework.models import Attempt, Work
+from grader.web.homework.models import Attempt, Visit, Work
 
 View = Callable[..., HttpResponse]
 
@@ -31,9 +31,9 @@ def confidential(view: View) -> View:
         try:
             response = view(request, **address)
         except Refusal as refusal:
-            response = _explained(refusal)
+            response = _explained(request, refusal)
         except (Work.DoesNotExist, Attempt.DoesNotExist):
-            response = _explained(Refusal("erased", 404))
+            response = _explained(request, Refusal("erased", 404))
         response["Cache-Control"] = "no-store"
         response.headers.setdefault("Referrer-Policy", "no-referrer")
         response.headers.setdefault("Content-Security-Policy", pages.POLICY)
@@ -43,14 +43,24 @@ def confidential(view: View) -> View:
     return guarded
 
 
-def _explained(refusal: Refusal) -> HttpResponse:
-    return pages.page("homework/refusal", status=refusal.status, code=refusal.code, detail=refusal.detail)
+def _explained(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """Gives back any answers that came with the request, which may be the only copy."""
+    typed = {
+        name.removeprefix("answer."): text
+        for name, text in request.POST.dict().items()
+        if name.startswith("answer.") and text
+    }
+    return pages.page(
+        "homework/refusal", status=refusal.status, code=refusal.code, detail=refusal.detail, typed=typed
+    )
 
 
-def document(html: str, back: str) -> HttpResponse:
-    """One of the command line's self-contained pages, with a way back."""
-    link = pages.page("homework/back", back=back).content.decode()
-    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
+def document(html: str, back: str, visit: Visit | None) -> HttpResponse:
+    """One of the command line's self-contained pages, with a way back and a way out."""
+    bar = pages.page("homework/back", back=back, visit=visit).content.decode()
+    policy = pages.POLICY.replace(
+        "style-src 'self'; img-src 'self'", "style-src 'unsafe-inline'; img-src data:"
+    )
     return HttpResponse(
-        html.replace("<body>", f"<body>\n{link}", 1), headers={"Content-Security-Policy": policy}
+        html.replace("<body>", f"<body>\n{bar}", 1), headers={"Content-Security-Policy": policy}
     )

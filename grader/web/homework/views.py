@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from msgspec import structs
 
 from grader.web.homework import passes, releasing, submitting, timetable
-from grader.web.homework.models import Attempt, Work
+from grader.web.homework.models import Attempt, Visit, Work
 from grader.web.homework.papers import Answers, answers_in, decisions_of, enrolled_of, paper_of, submissions
 from grader.web.homework.passes import student_address
 from grader.web.homework.replies import Refusal, confidential, document
@@ -26,15 +26,16 @@ _SETTLED = ("submitted", "repeated", "saved")
 @require_http_methods(["GET", "HEAD", "POST"])
 def homework(request: HttpRequest) -> HttpResponse:
     now, key = timezone.now(), request.GET.get("key", "")
-    work = passes.work_for(request)
-    if onward := passes.out_of_history(request, key, work):
+    work, visit = passes.work_for(request)
+    status = passes.status_of_page(request, work, visit)
+    if onward := passes.onward(request, work, visit):
         return onward
     paper = paper_of(work.assignment)
     if work.assignment.opens and now < work.assignment.opens:
-        return _page(work, key, now, {}, "")
+        return _page(work, visit, now, {}, "", status)
     if request.method != "POST":
         said = request.GET.get("said", "")
-        return _page(work, key, now, answers_in(work.draft), said if said in _SETTLED else "")
+        return _page(work, visit, now, answers_in(work.draft), said if said in _SETTLED else "", status)
     answers = {part: typed_in(request, part) for part in paper.keys}
     action = submitting.submit if request.POST.get("do") == "submit" else submitting.save_draft
     outcome = action(work, answers, now)
@@ -47,11 +48,11 @@ def homework(request: HttpRequest) -> HttpResponse:
     if outcome in _SETTLED:
         return HttpResponseRedirect(student_address(key, said=outcome), status=303)
     # What was typed stays on the page, even where it could not be kept.
-    return _page(passes.work_for(request), key, now, answers, outcome, 409 if outcome == "refused" else 422)
+    return _page(*passes.work_for(request), now, answers, outcome, 409 if outcome == "refused" else 422)
 
 
 def _page(
-    work: Work, key: str, now: datetime, answers: Answers, said: str, status: int = 200
+    work: Work, visit: Visit | None, now: datetime, answers: Answers, said: str, status: int
 ) -> HttpResponse:
     """The template is given nothing that depends on the key, but for a total that may be shown."""
     assignment, enrolled = work.assignment, enrolled_of(work)
@@ -61,7 +62,7 @@ def _page(
     if submitted and stage != "open" and said != "refused":
         answers = submitted
     has_begun = not assignment.opens or assignment.opens <= now
-    in_zone = partial(timetable.local, assignment.zone)
+    in_zone, key = partial(timetable.local, assignment.zone), (visit or work).key
     return page(
         "homework/work",
         pages=paper.documents.pages,
@@ -83,6 +84,7 @@ def _page(
         is_changed=submitted not in (None, answers),
         points=work.points if timetable.shows_score(work, now) else None,
         max_points=paper.rules.max_points,
+        visit=visit,
         address=student_address(key),
         solution=student_address(key, "solution") if releasing.shows_solution(work, now) else "",
         saw_solution=work.saw_solution,
@@ -95,11 +97,11 @@ def _page(
 def solution(request: HttpRequest) -> HttpResponse:
     """A post, because it ends the student's chance of an extension."""
     key = request.GET.get("key", "")
-    work = passes.work_for(request)
+    work, visit = passes.work_for(request)
     if not submitting.open_solution(work, timezone.now()):
         raise Refusal("not released")
     assignment, enrolled = work.assignment, enrolled_of(work)
     paper = paper_of(assignment)
     result = paper.mark(enrolled, submissions([work]), decisions_of(assignment, [work]))
     (pack,) = paper.documents.packs([enrolled])
-    return document(paper.documents.feedback(pack, result), student_address(key))
+    return document(paper.documents.feedback(pack, result), student_address(key), visit)

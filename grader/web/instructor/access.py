@@ -10,21 +10,25 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods
+from msgspec import json
 
 from grader.web import pages
-from grader.web.homework import passes
-from grader.web.homework.models import Assignment, Course
+from grader.web.homework import visits
+from grader.web.homework.models import Assignment, Course, Visit
 from grader.web.homework.replies import Refusal, View, confidential
 
 
 @dataclass(frozen=True)
 class Staff:
-    """Either a `user`, or the `course` of a launch with its `key`."""
+    """Either a `user`, or the `course` of a launch."""
 
+    visit: Visit
     user: User | None = None
     course: Course | None = None
-    key: str = ""
-    linking: dict[str, Any] | None = None
+
+    @property
+    def linking(self) -> dict[str, Any] | None:
+        return json.decode(self.visit.linking, type=dict[str, Any] | None)  # type: ignore[no-any-return]
 
     def assignments(self) -> QuerySet[Assignment]:
         if not self.user:
@@ -38,30 +42,29 @@ class Staff:
 
     def url(self, name: str, *args: object) -> str:
         address = pages.url(name, *args)
-        return pages.with_query(address, key=self.key) if self.key else address
+        return pages.with_query(address, key=self.visit.key) if self.course else address
 
 
-def enter(request: HttpRequest, course: Course, address: str, linking: object = None) -> HttpResponse:
-    """Sends a launched instructor on with a pass.
-
-    In a window of its own, where the address may be copied, the pass is good only together with a cookie.
-    """
-    cookie = f"staff-{course.pk.hex}" if passes.in_own_window(request) else ""
-    key = passes.sign("staff", [str(course.pk), cookie, linking])
-    response = HttpResponseRedirect(pages.with_query(address, key=key), status=303)
-    if cookie:
-        passes.set_until_closed(request, response, cookie, passes.sign("window", cookie))
-    return response
+def enter(course: Course, person: str, address: str, linking: object = None) -> HttpResponse:
+    visit = visits.begin("staff", person, course=course, linking=json.encode(linking))
+    return HttpResponseRedirect(pages.with_query(address, key=visit.key), status=303)
 
 
 def _launched(request: HttpRequest, key: str) -> Staff:
-    if not (content := passes.verified("staff", key)):
+    if not visits.is_key(key) or not (visit := visits.resume(request, visits.find(key))).course_id:
         raise Refusal("staff only")
-    number, cookie, linking = content
-    course = Course.objects.filter(pk=number, platform__registration__is_active=True).first()
-    if not course or (cookie and passes.verified("window", request.COOKIES.get(cookie, "")) != cookie):
-        raise Refusal("expired")
-    return Staff(course=course, key=key, linking=linking)
+    if not (course := Course.objects.filter(visit=visit, platform__registration__is_active=True).first()):
+        raise Refusal("ended")
+    return Staff(visit, course=course)
+
+
+def _signed_in(request: HttpRequest) -> Staff | None:
+    if not isinstance(request.user, User):
+        return None
+    try:
+        return Staff(visits.resume(request, visits.find(request.session.get("visit", ""))), request.user)
+    except Refusal:
+        return None
 
 
 def for_staff(view: Callable[..., HttpResponse]) -> View:
@@ -73,10 +76,11 @@ def for_staff(view: Callable[..., HttpResponse]) -> View:
     @wraps(view)
     def checked(request: HttpRequest, **address: Any) -> HttpResponse:
         if key := request.GET.get("key"):
-            return view(request, _launched(request, key), **address)
-        if not isinstance(request.user, User):
+            staff = _launched(request, key)
+            return visits.settle(request, staff.visit) or view(request, staff, **address)
+        if not (own := _signed_in(request)):
             return HttpResponseRedirect(pages.url("sign-in"))
-        response = csrf_protect(view)(request, Staff(user=request.user), **address)
+        response = visits.settle(request, own.visit) or csrf_protect(view)(request, own, **address)
         policy = response.get("Content-Security-Policy", pages.POLICY)
         response["Content-Security-Policy"] = f"{policy}; frame-ancestors 'none'"
         response["X-Frame-Options"] = "DENY"

@@ -60,7 +60,8 @@ def _answers_table(assignment: Assignment) -> str:
 @for_staff
 def report(request: HttpRequest, staff: Staff, number: int) -> HttpResponse:
     record, results = _marked(staff.assignment(number))
-    return document(report_page(record, class_report(record, results)), staff.url("assignment", number))
+    html = report_page(record, class_report(record, results))
+    return document(html, staff.url("assignment", number), staff.visit)
 
 
 @for_staff

@@ -3,10 +3,11 @@
 from django.contrib import auth
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 
 from grader.web import pages
 from grader.web.guards import Allowance, too_many_requests
+from grader.web.homework import visits
 
 # Checking a password is slow on purpose, so guesses must not be able to crowd out students.
 _guesses = Allowance(per_second=0.1, burst=10)
@@ -22,14 +23,9 @@ def sign_in(request: HttpRequest) -> HttpResponse:
             request, username=name, password=request.POST.get("password", "").strip()
         ):
             auth.login(request, user)
+            request.session["visit"] = visits.begin("login", f"login {user.pk}").key
             return HttpResponseRedirect(pages.url("instructor"), status=303)
     status = 403 if is_posted else 200
     return pages.page(
         "instructor/sign-in", status=status, csrf=get_token(request), name=name, failed=is_posted
     )
-
-
-@require_POST
-def sign_out(request: HttpRequest) -> HttpResponse:
-    auth.logout(request)
-    return HttpResponseRedirect(pages.url("sign-in"), status=303)

@@ -5,7 +5,6 @@ from grader.web.instructor import reports, signing_in, views
 urlpatterns = [
     path("", views.home, name="instructor"),
     path("sign-in/", signing_in.sign_in, name="sign-in"),
-    path("sign-out/", signing_in.sign_out, name="sign-out"),
     path("<int:number>/", views.assignment, name="assignment"),
     path("<int:number>/students/<int:place>/", views.student, name="student"),
     path("<int:number>/regrade/", views.regrade, name="regrade"),

@@ -52,7 +52,8 @@ def _page(request: HttpRequest, staff: Staff, template: str, **context: Any) -> 
         f"instructor/{template}",
         status=422 if context.get("error") else 200,
         staff=staff,
-        csrf="" if staff.key else get_token(request),
+        visit=staff.visit,
+        csrf=get_token(request) if staff.user else "",
         said=request.GET.get("said", ""),
         local=timetable.local,
         with_query=pages.with_query,
@@ -146,6 +147,7 @@ def student(request: HttpRequest, staff: Staff, number: int, place: int) -> Http
                 return _done(address, "overridden")
             case "relink" if found.folder:
                 Work.objects.filter(pk=place).update(key=new_key())
+                work.visit_set.all().delete()
                 return _done(address, "relinked")
             case "erase" if given.get("sure"):
                 deciding.erase(work)

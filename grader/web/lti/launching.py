@@ -2,10 +2,12 @@
 
 import secrets
 import time
+from datetime import timedelta
 from typing import Annotated, Any
 
 import jwt
 import msgspec
+from django.core import signing
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, QueryDict
 from django.utils import timezone
@@ -14,7 +16,6 @@ from msgspec import Struct, field
 from pylti1p3.contrib.django.message_launch import DjangoMessageLaunch
 from pylti1p3.exception import LtiException
 
-from grader.web.homework import passes
 from grader.web.homework.models import Platform, UsedNonce
 from grader.web.homework.replies import Refusal
 from grader.web.lti.fetching import NotFetched, PlatformSession
@@ -27,6 +28,7 @@ STAFF_ROLES = {f"{_MEMBER}#Instructor", f"{_MEMBER}#Administrator", "Instructor"
 ASSISTANT, LEARNER = f"{_MEMBER}/Instructor#TeachingAssistant", f"{_MEMBER}#Learner"
 # Keys are kept this long, and fetched again for an unknown one no more often than that.
 KEYS_SECONDS, REFETCH_SECONDS = 600, 5
+STATE_LIFETIME = timedelta(minutes=10)
 
 Id = Annotated[str, msgspec.Meta(pattern=r"^[^\x00]{1,255}\Z")]
 Text = Annotated[str, msgspec.Meta(pattern=r"^[^\x00]*\Z")]
@@ -101,7 +103,7 @@ def login_address(given: QueryDict, launch_url: str) -> str:
         "prompt": "none",
         "client_id": registration.client_id,
         "redirect_uri": launch_url,
-        "state": passes.sign("login", [found[0].pk, nonce]),
+        "state": signing.dumps([found[0].pk, nonce], salt="login"),
         "nonce": nonce,
     } | {hint: given[hint] for hint in ("login_hint", "lti_message_hint") if hint in given}
     return with_query(registration.auth_url, **query)
@@ -130,8 +132,10 @@ class _KeySet(Struct):
 
 
 def launched(request: HttpRequest) -> tuple[Platform, Claims]:
-    if not (state := passes.verified("login", request.POST.get("state", ""))):
-        raise Refusal("state", 400)
+    try:
+        state = signing.loads(request.POST.get("state", ""), salt="login", max_age=STATE_LIFETIME)
+    except signing.BadSignature:
+        raise Refusal("state", 400) from None
     platform = Platform.objects.select_related("registration").filter(pk=state[0]).first()
     if not platform or not platform.registration.is_active:
         raise Refusal("platform", 400)
@@ -188,7 +192,7 @@ def _consume(nonce: str) -> None:
     try:
         with transaction.atomic():
             # By then its state has expired too, with room for clocks that differ.
-            UsedNonce.objects.filter(time__lt=timezone.now() - 6 * passes.LIFETIMES["login"]).delete()
+            UsedNonce.objects.filter(time__lt=timezone.now() - 6 * STATE_LIFETIME).delete()
             UsedNonce.objects.create(nonce=nonce)
     except IntegrityError:
         raise Refusal("nonce", 400) from None

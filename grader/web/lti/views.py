@@ -3,7 +3,6 @@
 import math
 from urllib.parse import urlsplit
 
-import msgspec
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
@@ -46,17 +45,16 @@ def launch(request: HttpRequest) -> HttpResponse:
     is_for_staff = claims.linking or urlsplit(claims.target).path.startswith(pages.url("instructor")[:-1])
     if not claims.is_staff and (is_for_staff or not claims.is_learner):
         raise Refusal("staff only" if is_for_staff else "role")
-    course = placing.course_for(platform, claims)
+    course, person = placing.course_for(platform, claims), f"platform {platform.pk} {claims.sub}"
     if claims.linking:
-        linking = msgspec.to_builtins(claims.linking)
-        return access.enter(request, course, pages.url("lti-pick"), linking)
+        return access.enter(course, person, pages.url("lti-pick"), claims.linking)
     assignment = placing.assignment_for(course, claims)
     if claims.is_staff:
         address = pages.url("assignment", assignment.pk) if assignment else pages.url("instructor")
-        return access.enter(request, course, address)
+        return access.enter(course, person, address)
     if not assignment:
         raise Refusal("not set up", 404)
-    return passes.enter(request, placing.work_for(assignment, claims))
+    return passes.enter(placing.work_for(assignment, claims), person)
 
 
 @access.for_staff
@@ -79,6 +77,7 @@ def pick(request: HttpRequest, staff: access.Staff) -> HttpResponse:
         "lti/pick",
         status=422 if is_posted else 200,
         staff=staff,
+        visit=staff.visit,
         form=form,
         error=error,
         chosen=chosen,

@@ -73,6 +73,22 @@ def days():
 
 
 @pytest.fixture
+def elapse(models):
+    """Makes every visit this much older."""
+    from django.db.models import F
+
+    def age(**time):
+        models.Visit.objects.update(seen=F("seen") - timedelta(**time), ends=F("ends") - timedelta(**time))
+
+    return age
+
+
+@pytest.fixture
+def proof_on():
+    return lambda page: {"proof": re.search(r'name="proof" value="(.*?)"', page.text)[1]}
+
+
+@pytest.fixture
 def lms(admin, client):
     with MockLms() as mock:
         assert mock.register(client, admin.invite(mock.url)).status_code == 200

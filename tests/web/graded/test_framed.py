@@ -37,7 +37,7 @@ def test_homework_in_another_sites_frame_and_every_page_is_accessible(
         assert frame.locator("#reading-0").inner_text() == "Read as 0.25"
         frame.get_by_role("button", name="Submit").dblclick()
         frame.get_by_text("1 of 1 used").wait_for()
-        assert not page.context.cookies() and not any("key=" in each for each in referers)
+        assert not any("key=" in each for each in referers)
 
         staff = lms.launch(server.browser, "tess", "Instructor", link)
         for address in (
@@ -47,11 +47,14 @@ def test_homework_in_another_sites_frame_and_every_page_is_accessible(
             *(staff.replace("?", f"{part}?") for part in ("", "regrade/", "students/1/")),
             "/instructor/sign-in/",
             "/homework/",
+            "/homework/signed-out/",
         ):
             visit(address)
 
 
-def test_a_launch_into_a_window_puts_no_pass_in_any_address(browser, tmp_path, database_for):
+def test_a_launch_into_a_window_leaves_no_address_that_another_browser_can_open(
+    browser, tmp_path, database_for
+):
     with Server(tmp_path, database_for(tmp_path), workers=1) as server, MockLms() as lms:
         lms.register(server.browser, server.admin("invite", lms.url))
         fields = lms.launch_form(server.browser, "ada", claims=lms.add_link(server.browser, "birth-weight"))

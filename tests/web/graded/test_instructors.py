@@ -105,7 +105,7 @@ def test_marks_report_and_explanation_are_the_command_lines(
     for name in ("marks.csv", "grades.csv", "moodle.csv"):
         assert client.get(home + name).content == (folder / "results" / name).read_bytes()
     assert "into a column out of 4<" in client.get(home).text
-    report = re.sub(r"\n<nav.*?</nav>", "", client.get(f"{home}report/").text)
+    report = re.sub(r"(?s)\n<nav.*?</nav>", "", client.get(f"{home}report/").text)
     assert report == (folder / "results/report.html").read_text(encoding="utf-8")
     assert grader.explain_in_words(folder, "ada", "prediction").strip()[-300:] in unescape(
         client.get(ada).text
@@ -150,10 +150,31 @@ def test_an_erased_student_leaves_no_trace_and_does_not_return(
     assert [bytes(each.decisions) for each in models.Work.objects.all()] == [b"{}"]
 
 
-def test_a_link_can_be_replaced(client, links, ada, post):
+def test_a_link_can_be_replaced_which_ends_the_windows_that_it_opened(client, links, ada, post):
+    student = type(client)(headers={"Host": "localhost", "Accept": "text/html"})
+    opened = student.get(links["ada"], follow=True).redirect_chain[-1][0]
     post(ada, {"do": "relink"})
-    new = re.search(r"/homework/[^<]+", client.get(ada).text)[0]
+    new = re.search(r"/homework/\?[^<]+", client.get(ada).text)[0]
     assert [client.get(each).status_code for each in (links["ada"], new)] == [404, 200]
+    assert student.get(opened).status_code == 403
+
+
+def test_a_login_lapses_once_its_pages_close_and_signing_out_ends_it(client, home, post, proof_on, elapse):
+    proof = proof_on(client.get(home))
+    elapse(minutes=4)
+    assert client.get(home)["Location"] == "/instructor/sign-in/"
+    assert post(home, TERMS | proof)["Location"] == f"{home}?said=saved"
+    session = client.cookies["sessionid"].value
+    assert client.post("/homework/sign-out/", proof)["Location"] == "/instructor/sign-in/"
+    client.cookies["sessionid"] = session
+    assert post(home, TERMS | proof)["Location"] == "/instructor/sign-in/"
+
+
+def test_a_students_link_in_the_same_browser_ends_a_login(client, home, links):
+    client.get(home, headers={"Accept": "text/html"}, follow=True)
+    assert client.get(home).status_code == 200
+    client.get(links["ada"], headers={"Accept": "text/html"}, follow=True)
+    assert client.get(home)["Location"] == "/instructor/sign-in/"
 
 
 def test_taking_a_folder_in_again_keeps_a_regrade_made_here(admin, built, home, post, client):

@@ -67,22 +67,9 @@ def test_a_learner_gets_no_instructor_page(client, lms, link):
         assert reply.status_code == 403 and "for instructors" in reply.text
 
 
-def test_a_pass_expires_and_its_contents_are_no_personal_link(client, lms, link, models, monkeypatch):
-    address = lms.launch(client, "4", claims=link)
+def test_a_launched_students_work_has_no_personal_link(client, lms, link, models):
+    lms.launch(client, "4", claims=link)
     assert client.get(f"/homework/?key={models.Work.objects.get().key}").status_code == 404
-    later = time.time() + 25 * 3600
-    monkeypatch.setattr(time, "time", lambda: later)
-    assert "has expired" in client.get(address).text
-
-
-@pytest.mark.parametrize("role", ["Instructor", "Learner"])
-def test_a_launched_windows_address_is_no_use_in_another_browser(client, lms, link, role):
-    form = lms.launch_form(client, "t", role, link)
-    address = client.post("/lti/launch/", form, headers={"Sec-Fetch-Dest": "document"})["Location"]
-    assert client.get(address).status_code == 200
-    assert not any(cookie["max-age"] or cookie["expires"] for cookie in client.cookies.values())
-    client.cookies.clear()
-    assert client.get(address).status_code == 403
 
 
 def test_the_same_ids_on_another_platform_or_course_are_other_people(client, admin, lms, link, models):

@@ -2,7 +2,6 @@ import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
-from urllib.parse import unquote
 
 import pytest
 from msgspec import json, structs
@@ -23,41 +22,6 @@ def test_a_personal_link_shows_the_issued_variant_and_needs_no_cookie(client, li
         assert "frame-ancestors" not in page["Content-Security-Policy"]
         assert (page["Referrer-Policy"], page["Cache-Control"]) == ("no-referrer", "no-store")
     assert "Ada &lt;Lovelace&gt;" in client.get(links["ada"]).text
-
-
-@pytest.mark.parametrize("window", [{"Sec-Fetch-Dest": "document"}, {"Accept": "text/html"}])
-@pytest.mark.parametrize("is_launched", [False, True])
-def test_the_address_in_a_window_works_only_until_the_browser_is_closed(
-    client, links, lms, link, right, window, is_launched
-):
-    first = lms.launch(client, "cy", claims=link) if is_launched else links["ada"]
-    page = client.get(first, headers=window, follow=True)
-    shown, key = page.redirect_chain[-1][0], unquote(first.partition("key=")[2])
-    assert key not in unquote(shown + page.text)
-    client.get(links["bo"], headers=window, follow=True)
-    form = right("cy" if is_launched else "ada")
-    assert score_on(client.post(shown, form, headers=window, follow=True)) == "5 of 5"
-    (cookie,) = (each for each in client.cookies.values() if each.value == key)
-    assert cookie["httponly"] and not (cookie["max-age"] or cookie["expires"])
-
-    client.cookies.clear()
-    assert "Open your link again" in client.get(shown, headers=window).text
-    assert score_on(client.get(first, headers=window, follow=True)) == "5 of 5"
-
-
-def test_a_window_that_keeps_no_cookies_can_still_submit(client, links, right):
-    window = {"Sec-Fetch-Dest": "document"}
-    reply = client.post(links["ada"], right("ada"), headers=window)
-    for _ in range(2):
-        client.cookies.clear()
-        reply = client.get(reply["Location"], headers=window) if reply.status_code == 303 else reply
-    assert score_on(reply) == "5 of 5" and "<b>Submitted</b>" in reply.text
-
-
-def test_a_replaced_link_ends_the_windows_that_it_opened(client, links, models):
-    page = client.get(links["ada"], headers={"Sec-Fetch-Dest": "document"}, follow=True)
-    models.Work.objects.filter(student="ada").update(key=models.new_key())
-    assert client.get(page.redirect_chain[-1][0]).status_code == 404
 
 
 @pytest.mark.parametrize("key", ["", "ada", "A" * 32, "%00", "a:b:c"])
