@@ -28,7 +28,7 @@ class Staff:
 
     @property
     def linking(self) -> dict[str, Any] | None:
-        return json.decode(self.visit.linking, type=dict[str, Any] | None)  # type: ignore[no-any-return]
+        return json.decode(self.visit.linking, type=dict[str, Any] | None)
 
     def assignments(self) -> QuerySet[Assignment]:
         if not self.user:
