@@ -15,6 +15,11 @@ from grader.web.homework.papers import student_of
 from grader.web.homework.replies import Refusal
 
 _PERSONAL = re.compile(r"[\w-]{32}", re.ASCII)
+# Built once, as building a query takes longer than running it.
+_LINKED = Work.objects.select_related("assignment", "issued").filter(assignment__course=None)
+_TRUSTED = Visit.objects.select_related("work__assignment", "work__issued").exclude(
+    work__assignment__course__platform__registration__is_active=False
+)
 
 
 def student_address(key: str, page: str = "homework", **query: str) -> str:
@@ -53,14 +58,12 @@ def status_of_page(request: HttpRequest, work: Work, visit: Visit | None) -> int
 
 
 def work_for(request: HttpRequest) -> tuple[Work, Visit | None]:
-    key, works = request.GET.get("key", ""), Work.objects.select_related("assignment", "issued")
-    work, visit = None, None
+    key, work, visit = request.GET.get("key", ""), None, None
     if _PERSONAL.fullmatch(key):
-        work = works.filter(key=key, assignment__course=None).first()
+        work = _LINKED.filter(key=key).first()
     elif visits.is_key(key):
-        visit = visits.resume(request, visits.find(key))
-        trusted = works.exclude(assignment__course__platform__registration__is_active=False)
-        work = trusted.filter(pk=visit.work_id or 0).first()
+        visit = visits.resume(request, next(iter(_TRUSTED.filter(key=key)), None))
+        work = visit.work
     if not work:
         raise Refusal("no work", 404)
     return work, visit

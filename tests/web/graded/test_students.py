@@ -245,8 +245,8 @@ def test_a_student_who_is_erased_while_submitting_is_told(client, admin, links, 
     assert reply.status_code == 404 and "erased" in reply.text
 
 
-def test_blocking_a_platform_ends_its_students_passes(client, admin, lms, link):
+def test_blocking_a_platform_ends_its_students_visits(client, admin, lms, link):
     address = lms.launch(client, "ada", claims=link)
-    for is_trusted, status in ((False, 404), (True, 200)):
+    for is_trusted, status in ((False, 403), (True, 200)):
         admin.set_trust(admin.platforms()[0].number, is_trusted)
         assert client.get(address).status_code == status
