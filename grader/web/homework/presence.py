@@ -19,7 +19,7 @@ def _proved(request: HttpRequest) -> Visit | None:
 @confidential
 @require_POST
 def still_open(request: HttpRequest) -> HttpResponse:
-    visits.resume(request, _proved(request))
+    visits.resume(request, _proved(request), is_report=True)
     # After a 204, waitress closes the connection, so open pages do not use up its limit.
     return HttpResponse(status=204)
 

@@ -22,7 +22,8 @@ from grader.web.homework.writing import writing
 LONGEST = {"student": timedelta(days=7), "staff": timedelta(hours=4), "login": timedelta(hours=12)}
 # An open page reports every minute.
 STUDENT_SILENCE, STAFF_SILENCE = timedelta(minutes=5), timedelta(minutes=3)
-WORTH_A_WRITE = timedelta(seconds=45)
+# Longer than that minute, so that a submission seldom takes the write lock twice.
+WORTH_A_WRITE = timedelta(seconds=90)
 # For each work, so that nobody fills the disk by opening their link.
 MOST_VISITS = 50
 COOKIE = "browser"
@@ -53,7 +54,7 @@ def find(key: str) -> Visit | None:
     return Visit.objects.filter(key=key).first()
 
 
-def resume(request: HttpRequest, visit: Visit | None) -> Visit:
+def resume(request: HttpRequest, visit: Visit | None, *, is_report: bool = False) -> Visit:
     """Refuses a visit that this request may not use. Otherwise it counts as in use from now."""
     now = timezone.now()
     if not visit or visit.ends < now:
@@ -63,7 +64,7 @@ def resume(request: HttpRequest, visit: Visit | None) -> Visit:
     silence = now - visit.seen
     if silence > (STUDENT_SILENCE if visit.work_id else STAFF_SILENCE) and not _is_proved(request, visit):
         raise Refusal("ended")
-    if silence > WORTH_A_WRITE:
+    if is_report or silence > WORTH_A_WRITE:
         with writing():
             Visit.objects.filter(pk=visit.pk).update(seen=now)
     return visit

@@ -32,7 +32,9 @@ def test_an_address_lapses_in_minutes_unless_a_page_stays_open(client, arrive, e
     for _ in range(5):
         elapse(minutes=2)
         assert client.post(STILL_OPEN, proof).status_code == 204
-    assert client.get(address).status_code == 200
+    for _ in range(3):
+        elapse(minutes=2)
+        assert client.get(address).status_code == 200
     elapse(minutes=3 if kind == "Instructor" else 5, seconds=1)
     for reply in (client.get(address), client.post(address, {"proof": "guess"}), client.post(STILL_OPEN)):
         assert reply.status_code == 403 and proof["proof"] not in reply.text
