@@ -33,7 +33,7 @@ def grown(
     band: list[Range], wider: list[Range], passing: Callable[[list[Range]], Array], figures: int
 ) -> list[Range]:
     """`band`, with each end in turn moved as far towards that of `wider` as adds nothing to `passing`."""
-    band, allowed = list(band), passing(band)
+    listed, band, allowed = band, list(band), passing(band)
     for place, side in product(range(len(band)), Range._fields):
         start, goal = getattr(band[place], side), getattr(wider[place], side)
         for share in SHARES_TRIED if (start != goal).any() else ():
@@ -44,4 +44,4 @@ def grown(
             band[place] = was._replace(**{side: end})
             will_do = (start != goal) & np.isfinite(end) & (passing(band) <= allowed)
             band[place] = was._replace(**{side: np.where(will_do, end, getattr(was, side))})
-    return band
+    return list(map(hull, listed, band))

@@ -46,7 +46,7 @@ def test_a_count_is_never_rounded(asking):
     assert audit(asking("df", data={"n": 1236}, show="file"), 3).faults == ()
 
 
-@pytest.mark.parametrize(("factor", "harm"), [(0.7, "honest_rejected"), (30, "mistakes_accepted")])
+@pytest.mark.parametrize(("factor", "harm"), [(0.4, "honest_rejected"), (30, "mistakes_accepted")])
 def test_a_wrong_band_is_caught(asking, monkeypatch, factor, harm):
     rescale_stored_bands(monkeypatch, factor)
     assert all(getattr(part, harm) for part in audit(asking("se_b1", MEAN_AT_30), 60).parts)

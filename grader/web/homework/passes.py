@@ -51,12 +51,6 @@ def onward(request: HttpRequest, work: Work, visit: Visit | None) -> HttpRespons
     return enter(work, f"link {student.id} {student.name} {student.email}")
 
 
-def status_of_page(request: HttpRequest, work: Work, visit: Visit | None) -> int:
-    """Chromium's address bar suggests a link that was followed, unless it led to an error status."""
-    is_from_link = visit and not visit.is_settled and not work.assignment.course_id
-    return 410 if is_from_link and request.headers.get("Sec-Fetch-Dest") == "document" else 200
-
-
 def work_for(request: HttpRequest) -> tuple[Work, Visit | None]:
     key, work, visit = request.GET.get("key", ""), None, None
     if _PERSONAL.fullmatch(key):

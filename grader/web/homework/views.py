@@ -27,15 +27,14 @@ _SETTLED = ("submitted", "repeated", "saved")
 def homework(request: HttpRequest) -> HttpResponse:
     now, key = timezone.now(), request.GET.get("key", "")
     work, visit = passes.work_for(request)
-    status = passes.status_of_page(request, work, visit)
     if onward := passes.onward(request, work, visit):
         return onward
     paper = paper_of(work.assignment)
     if work.assignment.opens and now < work.assignment.opens:
-        return _page(work, visit, now, {}, "", status)
+        return _page(work, visit, now, {}, "")
     if request.method != "POST":
         said = request.GET.get("said", "")
-        return _page(work, visit, now, answers_in(work.draft), said if said in _SETTLED else "", status)
+        return _page(work, visit, now, answers_in(work.draft), said if said in _SETTLED else "")
     answers = {part: typed_in(request, part) for part in paper.keys}
     action = submitting.submit if request.POST.get("do") == "submit" else submitting.save_draft
     outcome = action(work, answers, now)
@@ -52,7 +51,7 @@ def homework(request: HttpRequest) -> HttpResponse:
 
 
 def _page(
-    work: Work, visit: Visit | None, now: datetime, answers: Answers, said: str, status: int
+    work: Work, visit: Visit | None, now: datetime, answers: Answers, said: str, status: int = 200
 ) -> HttpResponse:
     """The template is given nothing that depends on the key, but for a total that may be shown."""
     assignment, enrolled = work.assignment, enrolled_of(work)

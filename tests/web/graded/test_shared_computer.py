@@ -3,8 +3,7 @@
 import json
 import re
 import shutil
-import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import pytest
 from deadline import Server
@@ -148,19 +147,3 @@ def test_a_visit_that_ends_leaves_unsaved_answers_on_show(site, computer):
         assert wake(frame) == 403
         frame.get_by_role("button", name="Submit").click()
         frame.get_by_text("birth-weight.b1: 0.27").wait_for()
-
-
-def test_history_hides_a_personal_link_that_was_clicked_or_pasted(site, computer, built, tmp_path):
-    links = re.findall(r"/homework/\S+", site.server.admin("links", built.folder))
-    with computer() as context:
-        page = context.new_page()
-        page.goto(f"{site.lms.url}/keys")
-        page.set_content(f'<a href="{site.tool}{links[0]}">Homework</a>')
-        page.click("a")
-        page.get_by_text("Ada <Lovelace>").wait_for()
-        page.goto(site.tool + links[1])
-        page.get_by_text("Bo Chen").wait_for()
-        assert page.reload().status == 200
-    with closing(sqlite3.connect(tmp_path / "Default/History")) as history:
-        is_hidden = dict(history.execute("SELECT url, hidden FROM urls"))
-    assert [is_hidden[site.tool + each] for each in links] == [True, True]
