@@ -16,7 +16,7 @@ from grader.regression.samples import Mask
 # What a breach costs says what is worth doing about it, up to fresh pivots or more figures for an essential
 # guard. Each is more than all the lesser breaches can add up to.
 WORTH_A_NUDGE, WORTH_MANY_NUDGES, WORTH_A_REDRAW, ESSENTIAL = 1, 10**3, 10**6, 10**9
-# The share of students who may need a redraw for mistakes that are not classic, judged after a few nudges.
+# The share of students who may need a redraw for guards that are not essential, judged after a few nudges.
 # Further nudges cure some of those. Mistakes that are nearly right get only the smaller share.
 REDRAW_BUDGET, FOR_PLAIN_MISTAKES = 0.04, 0.08
 # Trying again is hopeless for a mistake that passes more often than this.
@@ -59,7 +59,7 @@ class Plan:
 
 
 def guards_for(pilot: Candidates, figures: dict[str, int]) -> dict[str, list[Guard]]:
-    """Guards against all that is not hopeless. So far, only a classic mistake is worth a redraw."""
+    """Guards against all that is not hopeless. So far, only the essential ones are worth a redraw."""
     return {
         task.id: [
             guard
@@ -80,16 +80,13 @@ def _against(pilot: Candidates, task: Task, place: int, figures: int) -> Iterato
     # By hand a classic mistake must always be caught, if need be by calling for more figures.
     is_always = is_classic and is_small(blueprint)
     at_best = pilot.bands.of(task, most_figures(blueprint)) if is_always else bands
+    cost = WORTH_A_NUDGE if weight is Weight.NEAR else WORTH_MANY_NUDGES
     for guard in (
-        Guard(place, essential=is_essential),
-        Guard(place, True, essential=is_essential and is_always),
+        Guard(place, False, 2 * cost, is_essential),
+        Guard(place, True, cost, is_essential and is_always),
     ):
-        if guard.breached(at_best).mean() > HOPELESS[weight]:
-            continue
-        cost = WORTH_A_NUDGE if weight is Weight.NEAR else WORTH_MANY_NUDGES
-        if guard.essential or (is_classic and guard.breached(bands).mean() <= HOPELESS[weight]):
-            cost = WORTH_A_REDRAW
-        yield replace(guard, cost=cost if guard.however_rounded else 2 * cost)
+        if guard.breached(at_best).mean() <= HOPELESS[weight]:
+            yield guard
 
 
 def with_redraws(plan: Plan, tries: Candidates, each: int, students: int) -> Plan:
@@ -101,7 +98,7 @@ def with_redraws(plan: Plan, tries: Candidates, each: int, students: int) -> Pla
         for name, guards in plan.guards.items()
         for guard in guards
     }
-    anyway = np.any([mask for (_, guard), mask in stuck.items() if guard.cost >= WORTH_A_REDRAW], axis=0)
+    anyway = np.any([mask for (_, guard), mask in stuck.items() if guard.essential], axis=0)
     redrawn = np.zeros(len(tries.draws) // each, dtype=bool)
     guards: dict[str, list[Guard]] = {name: [] for name in plan.guards}
     for name, guard in sorted(stuck, key=lambda key: (-key[1].cost, stuck[key].sum())):
