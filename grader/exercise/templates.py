@@ -137,6 +137,8 @@ class Templates:
             loader=jinja2.FunctionLoader(self.source),
             undefined=jinja2.StrictUndefined,
             auto_reload=False,
+            # Folding constants takes a good part of compiling, and our templates have next to none.
+            optimized=False,
             **options,
         )
 

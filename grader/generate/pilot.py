@@ -4,11 +4,11 @@ from itertools import compress
 
 import numpy as np
 
-from grader.exercise.blueprint import BATCH_POINTS, Blueprint
+from grader.exercise.blueprint import Blueprint
 from grader.generate.candidates import Candidates
 from grader.generate.streams import Draw, student_key
 
-PILOT_SIZE = 300
+PILOT_SIZE, LEAST_PILOT_SIZE, PILOT_POINTS = 300, 25, 30_000
 PILOT_ROUNDS = 10
 LEAST_PLAUSIBLE_SHARE = 0.005
 
@@ -19,7 +19,11 @@ def pilot_draws(students: range) -> list[Draw]:
 
 def draw_pilot(blueprint: Blueprint) -> tuple[Candidates, float]:
     """Plausible data sets, and the share of draws that were."""
-    size = 1 if blueprint.is_fixed else int(np.clip(BATCH_POINTS // blueprint.largest_n, 25, PILOT_SIZE))
+    size = (
+        1
+        if blueprint.is_fixed
+        else int(np.clip(PILOT_POINTS // blueprint.largest_n, LEAST_PILOT_SIZE, PILOT_SIZE))
+    )
     kept: list[Draw] = []
     for turn in range(1 if blueprint.is_fixed else PILOT_ROUNDS):
         candidates = Candidates(blueprint, pilot_draws(range(turn * size, (turn + 1) * size)))

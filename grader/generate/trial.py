@@ -33,7 +33,8 @@ class Trial(NamedTuple):
 def try_out(pilot: Candidates, plan: Plan, plausible_share: float) -> Trial:
     blueprint, breached = pilot.blueprint, plan.costs(pilot).sum(axis=0) > 0
     tries, each, students = pilot, 1, len(pilot.draws)
-    if not blueprint.exercise.rows and breached[:TRIAL_SIZE].mean() > REDRAW_BUDGET:
+    # By hand, nudges cure so much that first draws say little.
+    if blueprint.by_hand and not blueprint.exercise.rows and breached[:TRIAL_SIZE].mean() > REDRAW_BUDGET:
         each, students = NUDGES_TRIED + 1, min(students, TRIAL_SIZE)
         needy = compress(pilot.draws[:students], breached)
         tries = Candidates(blueprint, [draw._replace(nudge=nudge) for draw in needy for nudge in range(each)])
