@@ -17,8 +17,8 @@ from grader.regression.samples import Mask
 # guard. Each is more than all the lesser breaches can add up to.
 WORTH_A_NUDGE, WORTH_MANY_NUDGES, WORTH_A_REDRAW, ESSENTIAL = 1, 10**3, 10**6, 10**9
 # The share of students who may need a redraw for guards that are not essential, judged after a few nudges.
-# Further nudges cure some of those. Mistakes that are nearly right get only the smaller share.
-REDRAW_BUDGET, FOR_PLAIN_MISTAKES = 0.04, 0.08
+# Further nudges cure some of those. A mistake that passes with no early rounding gets the larger share.
+REDRAW_BUDGET, IF_ROUNDED_AS_ASKED = 0.06, 0.11
 # Trying again is hopeless for a mistake that passes more often than this.
 HOPELESS = {Weight.CLASSIC: 0.9, Weight.ORDINARY: 0.7, Weight.NEAR: 0.5}
 
@@ -101,9 +101,11 @@ def with_redraws(plan: Plan, tries: Candidates, each: int, students: int) -> Pla
     anyway = np.any([mask for (_, guard), mask in stuck.items() if guard.essential], axis=0)
     redrawn = np.zeros(len(tries.draws) // each, dtype=bool)
     guards: dict[str, list[Guard]] = {name: [] for name in plan.guards}
-    for name, guard in sorted(stuck, key=lambda key: (-key[1].cost, stuck[key].sum())):
+    for name, guard in sorted(
+        stuck, key=lambda key: (key[1].however_rounded, -key[1].cost, stuck[key].sum())
+    ):
         more = redrawn | (stuck[name, guard] & ~anyway)
-        budget = FOR_PLAIN_MISTAKES if guard.cost >= WORTH_MANY_NUDGES else REDRAW_BUDGET
+        budget = REDRAW_BUDGET if guard.however_rounded else IF_ROUNDED_AS_ASKED
         is_worth_it = bool(more.sum() <= max(budget * students, redrawn.sum()))
         redrawn = more if is_worth_it else redrawn
         guards[name].append(replace(guard, cost=guard.cost + WORTH_A_REDRAW * is_worth_it))

@@ -83,6 +83,7 @@ def blueprint(exercise_file):
 
 
 @pytest.mark.parametrize("name", HARD)
+@pytest.mark.slow
 def test_hard_exercises_are_marked_fairly(blueprint, name):
     report = audit(blueprint(**HARD[name]), 30)
     assert report.faults == ()

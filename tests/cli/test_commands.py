@@ -84,6 +84,7 @@ def test_a_latin_1_terminal_keeps_the_signs_and_symbols():
     assert b"?" not in shown
 
 
+@pytest.mark.slow
 def test_a_large_class_is_built_by_a_real_process_in_an_ascii_locale(tmp_path):
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     for arguments in ("new bébé --from birth-weight", "build bébé --students 230 --out hw", "preview bébé"):

@@ -124,6 +124,7 @@ def bank_zip(bank_record, zipped):
     return zipped(bank_record, "canvas")[0]
 
 
+@pytest.mark.slow
 def test_the_bank_lists_honest_answers_and_no_mistakes(bank_record, bank_zip):
     counts = trial(bank_record, bank_zip, rounds=2)
     assert counts["honest"] > 500 and counts["mistakes"] > 300

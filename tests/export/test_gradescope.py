@@ -227,6 +227,7 @@ def test_a_link_out_of_the_submission_is_not_read(container):
     assert score(box.results()) == 0
 
 
+@pytest.mark.slow
 def test_the_whole_bank(bank_record, zipped, tmp_path):
     record = structs.replace(bank_record, students=bank_record.students[:1])
     box = Container(tmp_path, record, zipped(record, "gradescope")[0])

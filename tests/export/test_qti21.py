@@ -92,6 +92,7 @@ def awkward(issue, zipped, awkward_exercise):
     return record, zipped(record, "qti21")[0]
 
 
+@pytest.mark.slow
 def test_the_bank_is_scored_as_we_mark_it(bank_record, bank_zip):
     counts = compare(bank_record, bank_zip, rounds=1)
     assert min(counts["correct"], counts["wrong"], counts["hints"]) > 50

@@ -49,6 +49,7 @@ def test_a_guess_after_a_slip_is_rarely_credited(issue):
     assert np.mean([mark.verdict == FOLLOWS for mark in later]) < 0.04
 
 
+@pytest.mark.slow
 def test_a_mark_does_not_depend_on_the_rest_of_the_class(issue):
     issued = issue(60, parts=["xbar", *INFERENCE, "r2", "equation", {"ask": "ci_mean", "at": 30}])
     typed = simulated_answers(issued.blueprint, issued.variants, mistaken=0.25)

@@ -56,6 +56,7 @@ def test_misuse_is_explained(answers, message):
         grader.problem("birth-weight", 1).check(**answers)
 
 
+@pytest.mark.slow
 def test_the_example_runs():
     (path,) = EXAMPLES
     notebook = nbclient.execute(nbformat.read(path, as_version=4), timeout=120)

@@ -162,6 +162,7 @@ def test_bare_symbols_read_well(exercise_file):
 
 @pytest.mark.parametrize("data", [FALLING, LOGGED | {"n": 30}])
 @pytest.mark.parametrize(("language", "program"), [("R", "Rscript"), ("Python", sys.executable)])
+@pytest.mark.slow
 def test_the_code_reproduces_the_key(exercise_file, tmp_path, data, language, program):
     if not shutil.which(program):
         pytest.skip("needs R")

@@ -13,6 +13,7 @@ def pairs(course, answers):
     return {(int(each.student.id), int(each.other.id)) for each in found}
 
 
+@pytest.mark.slow
 def test_independent_students_are_not_flagged_and_whole_copies_are(simulated_class):
     course = simulated_class(2000, parts=SIX_PARTS, mistaken=0.2)
     assert pairs(course, course.answers) == set()
