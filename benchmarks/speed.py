@@ -20,7 +20,8 @@ def main() -> None:
 
         report("grader --help", grader("--help"), 0.15)
         report("solve, 50 rows", grader("solve", data, "--x", "x", "--y", "y"), 0.7)
-        report("preview birth-weight", grader("preview", "birth-weight"), 0.7)
+        for name in ("birth-weight", "child-growth"):
+            report(f"preview {name}", grader("preview", name, runs=9), 0.7)
         for name, exercise, students, target in (
             ("birth-weight", "birth-weight", 1000, 2.4),
             ("birth-weight with a plot", plotted, 1000, 2.4),

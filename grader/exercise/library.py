@@ -1,5 +1,6 @@
 """The built-in questions that a part can `ask`, as an instructor's templates may have changed them."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import structs
@@ -24,7 +25,12 @@ def entry(templates: Templates, ask: str) -> Entry:
     path = f"parts/{ask}.yaml"
     if ask not in (known := templates.names("parts")):
         raise GraderError(f"'{ask}' cannot be asked. {_advice(templates, ask, known)}")
-    return Document((templates.source(path) or "").encode(), path).read(Entry)
+    return _read(templates.source(path) or "", path)
+
+
+@lru_cache(maxsize=256)
+def _read(text: str, path: str) -> Entry:
+    return Document(text.encode(), path).read(Entry)
 
 
 def _advice(templates: Templates, ask: str, known: list[str]) -> str:
